@@ -1,0 +1,76 @@
+"""The plain loop over a study's four steps, with no database. Workers must give the same."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from . import catalog
+from .definition import Definition
+from .records import Individual, Job, Json, Step
+from .results import ConditionResult, History, Results, RunResult, Status
+from .settings import Settings
+from .study import Study
+
+SLICE_SECONDS = 1.0
+
+
+def finish(study: Study[Any], job: Job, slice_seconds: float = SLICE_SECONDS) -> Json:
+    """Work on a job until it is done."""
+    payload = job.payload
+    while not (outcome := study.work(payload, time.monotonic() + slice_seconds)).done:
+        payload = outcome.data
+    return outcome.data
+
+
+def steps(study: Study[Any], state: Json, slice_seconds: float = SLICE_SECONDS) -> Iterator[Step]:
+    """Evolve from `state` to the end of its run."""
+    while jobs := study.jobs(state):
+        step = study.absorb(state, [finish(study, job, slice_seconds) for job in jobs])
+        state = step.state
+        yield step
+
+
+def run(definition: Definition) -> Results:
+    """Run a whole experiment in this process."""
+    done: dict[str, ConditionResult] = {}
+    # Founding conditions come first, since the others need their champions.
+    for condition in sorted(definition.conditions, key=lambda c: c.settings.founder_condition):
+        source = condition.settings.founder_condition
+        founders = done[source].champions() if source else {}
+        runs, champions = [], {}
+        for replicate in range(1, condition.replicates + 1):
+            seed = definition.run_seed(definition.conditions.index(condition), replicate)
+            result, champion = _run_one(
+                definition.study, condition.settings, replicate, seed, founders.get(replicate)
+            )
+            runs.append(result)
+            if champion:
+                champions[result.id] = champion
+        done[condition.name] = ConditionResult(
+            condition.name, condition.settings, runs, champions.copy
+        )
+    conditions = [done[condition.name] for condition in definition.conditions]
+    return Results(definition.name, definition.study, definition.seed, conditions)
+
+
+def _run_one(
+    study: Study[Any], settings: Settings, replicate: int, seed: int, founder: Individual | None
+) -> tuple[RunResult, Individual | None]:
+    started = time.process_time()
+    history, champion = History(), None
+    for step in steps(study, study.start(settings, seed, founder)):
+        history = history.extended(step.samples)
+        champion = next((r for r in step.individuals if r.number == step.champion), champion)
+    result = RunResult(
+        replicate,
+        seed,
+        Status.FINISHED,
+        history,
+        step.generations,
+        step.trials,
+        step.simulations,
+        time.process_time() - started,
+        catalog.software(study, settings),
+        id=replicate,
+    )
+    return result, champion

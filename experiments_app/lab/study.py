@@ -1,0 +1,120 @@
+"""The study protocol: all that the site knows about a kind of experiment.
+
+A run's result depends on its settings and seed alone, never on deadlines, the number of workers,
+the order of jobs or crashes. No method changes its arguments.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from .claims import Paper
+from .records import Download, Individual, Job, Json, Metric, Outcome, Preset, Step
+from .settings import Settings
+
+S = TypeVar("S", bound=Settings)
+
+REPLAY = "replay"  # the question whose answer the viewer plays
+CHECK = "check"  # the question whose answer has a `verdict` and a one-sentence `summary`
+
+
+class Study(ABC, Generic[S]):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    # Raise it whenever the same settings and seed would give another result.
+    version: ClassVar[int]
+    paper: ClassVar[Paper]
+    settings_model: type[S]
+    metrics: ClassVar[Sequence[Metric]]  # of samples
+    robot_metrics: ClassVar[Sequence[Metric]]  # of individuals
+    presets: ClassVar[Sequence[Preset]]
+    logarithmic_generations: ClassVar[bool] = False
+    champion_questions: ClassVar[Sequence[str]] = ()  # asked of each new champion
+    final_questions: ClassVar[Sequence[str]] = ()  # asked of a finished run's champion
+    file_suffixes: ClassVar[Sequence[str]] = ()  # what `evaluate` reads
+
+    # Evolving
+
+    @abstractmethod
+    def start(self, settings: S, seed: int, founder: Individual | None) -> Json:
+        """The first state. `founder` is the champion of `settings.founder_condition`."""
+
+    @abstractmethod
+    def jobs(self, state: Json) -> Sequence[Job]:
+        """The independent pieces of work that come next, best taken in order; none at the end."""
+
+    @abstractmethod
+    def work(self, payload: Json, deadline: float) -> Outcome:
+        """Compute a job, stopping soon after `deadline` on `time.monotonic()` but never idle."""
+
+    @abstractmethod
+    def absorb(self, state: Json, results: Sequence[Json]) -> Step:
+        """Take in the results of `jobs(state)`, in the jobs' order."""
+
+    @abstractmethod
+    def extend(self, state: Json, generations: int) -> Json:
+        """The state of a run that has been asked for more `generations`."""
+
+    # Planning and reporting
+
+    @abstractmethod
+    def estimate(self, settings: S) -> float:
+        """The CPU-seconds that one run will take, roughly."""
+
+    @abstractmethod
+    def headline(self, settings: S) -> tuple[str, str]:
+        """The keys of the sample metric and of the robot metric to show first."""
+
+    @abstractmethod
+    def methods(self, settings: S) -> str:
+        """A few sentences for a paper's methods section that say what a condition does."""
+
+    def packages(self, settings: S) -> Sequence[str]:
+        """The distributions whose versions a run's results depend on."""
+        return ()
+
+    def alternatives(self, settings: S) -> Mapping[str, Json]:
+        """Changes of settings, by label, whose cost is worth showing beside the estimate."""
+        return {}
+
+    def front_axes(self, settings: S) -> Sequence[str]:
+        """The robot metrics that are the objectives of the Pareto front, if there is one."""
+        return ()
+
+    def warm_up(self) -> None:
+        """Compile, or load from the cache, whatever the first job would otherwise wait for."""
+
+    # Single robots. Only `evaluate` and the jobs made by `question` may run physics.
+
+    @abstractmethod
+    def describe(self, settings: S, robot: Individual) -> Json:
+        """What the study's viewer and panels draw."""
+
+    @abstractmethod
+    def picture(self, settings: S, robot: Individual) -> str:
+        """A small, self-contained SVG of the robot. It holds no text of a user's."""
+
+    @abstractmethod
+    def question(self, settings: S, seed: int, robot: Individual, kind: str, options: Json) -> Job:
+        """A one-off job for `work`, such as a replay or a what-if. May raise `InputError`."""
+
+    @abstractmethod
+    def downloads(self, settings: S, robot: Individual) -> Sequence[Download]:
+        """The files that `write` can make of this robot."""
+
+    @abstractmethod
+    def write(self, settings: S, robot: Individual, suffix: str) -> str:
+        """The text of one of the robot's `downloads`."""
+
+    @abstractmethod
+    def evaluate(self, text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) -> Json:
+        """Score the robot in a file's text, under the default settings with `overrides`."""
+
+    def sequels(self, settings: S, robot: Individual) -> Mapping[str, Json]:
+        """Changes of settings, by label, that start a new experiment from this robot."""
+        return {}
+
+    def changes(self, settings: S, parent: Individual, child: Individual) -> str:
+        """A few words on how a child differs from its parent."""
+        return ""
