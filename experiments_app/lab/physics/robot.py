@@ -4,6 +4,8 @@ Everything is given in the rest pose, with the core's centre at the origin. Modu
 turns, so at rest every box is aligned with the axes. Link 0 is the root; hinge i moves link i + 1.
 """
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +14,9 @@ from numpy.typing import NDArray
 
 Vector = tuple[float, float, float]
 Floats = NDArray[np.float64]
+
+HINGE_RANGE = math.pi / 4  # either way
+HINGE_TORQUE = 0.17658
 
 
 class Box(NamedTuple):
@@ -34,6 +39,16 @@ class Robot:
     hinges: tuple[Hinge, ...]
     sensors: tuple[int, ...]  # the boxes that sense touch
 
+    def link_origin(self, link: int) -> Floats:
+        """The core's centre, or the pivot of the hinge that moves the link."""
+        return np.array(self.hinges[link - 1].pivot) if link else np.zeros(3)
+
+    def bounds(self) -> tuple[Floats, Floats]:
+        """The lowest and the highest corner of the space that the robot takes at rest."""
+        centres = np.array([box.centre for box in self.boxes])
+        halves = np.array([box.size for box in self.boxes]) / 2
+        return (centres - halves).min(axis=0), (centres + halves).max(axis=0)
+
 
 class Controller(NamedTuple):
     """An oscillator per hinge. Without feedback, the weights are all zero."""
@@ -41,3 +56,12 @@ class Controller(NamedTuple):
     oscillators: Floats  # (hinges, 3): period in seconds, phase in cycles, amplitude
     sensor_weights: Floats  # (hinges, sensors)
     self_weights: Floats  # (hinges,)
+
+    def with_frozen(self, hinges: Iterable[int]) -> "Controller":
+        """The same controller, except that the servos of these hinges hold the rest angle."""
+        frozen = list(hinges)
+        changed = Controller(*(part.copy() for part in self))
+        changed.oscillators[frozen, 2] = 0
+        changed.sensor_weights[frozen] = 0
+        changed.self_weights[frozen] = 0
+        return changed

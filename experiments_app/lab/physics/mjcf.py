@@ -1,0 +1,71 @@
+"""A robot and its world as MJCF, MuJoCo's model format."""
+
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from experiments_app.lab.physics.engine import ENGINES, Precision
+from experiments_app.lab.physics.markup import add, to_text
+from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Robot
+from experiments_app.lab.physics.world import FIELD_TILES, TILE, Start, World, start_pose
+
+MOTOR_GAIN = 1.0  # N·m for each rad/s that a hinge lags its command
+
+
+def to_mjcf(
+    robot: Robot,
+    world: World = World(),  # noqa: B008 (it is immutable)
+    precision: Precision = ENGINES["mujoco"].precision,
+) -> str:
+    model = Element("mujoco", model="robot")
+    add(model, "compiler", angle="radian")
+    option = add(
+        model,
+        "option",
+        timestep=precision.step,
+        iterations=precision.iterations,
+        gravity=world.gravity,
+        integrator="implicitfast",
+    )
+    add(option, "flag", island="disable")
+    default = add(model, "default")
+    add(default, "geom", type="box", friction=world.friction)
+    add(default, "joint", range=(-HINGE_RANGE, HINGE_RANGE), armature=precision.rotor_inertia)
+    add(default, "velocity", kv=MOTOR_GAIN, forcerange=(-HINGE_TORQUE, HINGE_TORQUE))
+    scene = add(model, "worldbody")
+    _add_ground(model, scene, world)
+    _add_robot(scene, robot, start_pose(robot, world, Start())[2])
+    motors = add(model, "actuator")
+    for index in range(len(robot.hinges)):
+        add(motors, "velocity", name=f"motor{index}", joint=f"hinge{index}")
+    return to_text(model)
+
+
+def _add_ground(model: Element, scene: Element, world: World) -> None:
+    if not world.is_rough:
+        add(scene, "geom", name="ground", type="plane", size=(0, 0, 1))
+        return
+    field, reach = world.field(), FIELD_TILES * TILE / 2
+    add(
+        add(model, "asset"),
+        "hfield",
+        name="bumps",
+        nrow=len(field),
+        ncol=len(field),
+        size=(reach, reach, np.ptp(field), 0.1),
+        elevation=field[::-1].ravel(),  # MJCF lists the far row first
+    )
+    ground = add(scene, "body", name="ground", mocap="true")
+    add(ground, "geom", name="ground", type="hfield", hfield="bumps", pos=(0, 0, field.min()))
+
+
+def _add_robot(scene: Element, robot: Robot, height: float) -> None:
+    links = [add(scene, "body", name="link0", pos=(0, 0, height))]
+    add(links[0], "freejoint")
+    for index, hinge in enumerate(robot.hinges):
+        offset = hinge.pivot - robot.link_origin(hinge.parent)
+        links.append(add(links[hinge.parent], "body", name=f"link{index + 1}", pos=offset))
+        add(links[-1], "joint", name=f"hinge{index}", axis=hinge.axis)
+    for index, box in enumerate(robot.boxes):
+        centre, halves = box.centre - robot.link_origin(box.link), np.divide(box.size, 2)
+        add(links[box.link], "geom", name=f"box{index}", pos=centre, size=halves, mass=box.mass)

@@ -1,0 +1,67 @@
+"""MuJoCo behind the engine interface."""
+
+import mujoco
+import numpy as np
+
+from experiments_app.lab.physics.engine import Precision
+from experiments_app.lab.physics.mjcf import to_mjcf
+from experiments_app.lab.physics.robot import Floats, Robot
+from experiments_app.lab.physics.world import World
+
+# Warnings would go to the console and to a file in the working directory. We read their counts.
+_log = mujoco.MjLogConfig.get()
+_log.logto_console = _log.logto_file = False
+_log.set()
+
+
+class Adapter:
+    def __init__(self, robot: Robot, world: World, precision: Precision) -> None:
+        self._model = model = mujoco.MjModel.from_xml_string(to_mjcf(robot, world, precision))
+        self._data = mujoco.MjData(model)
+        self._qpos, self._ctrl = self._data.qpos, self._data.ctrl
+        # MuJoCo numbers joints and geoms depth first.
+        joints = [model.joint(f"hinge{index}").id for index in range(len(robot.hinges))]
+        self._angle_slots = model.jnt_qposadr[joints].astype(np.intp)
+        self._geoms = np.array([model.geom(f"box{index}").id for index in range(len(robot.boxes))])
+        self._sensor_geoms = self._geoms[list(robot.sensors)]
+        self._ground = model.geom("ground").id
+        self._core = model.body("link0").id
+
+    def place(self, pose: Floats) -> None:
+        mujoco.mj_resetData(self._model, self._data)
+        self._qpos[:7] = pose[[0, 1, 2, 6, 3, 4, 5]]
+
+    def advance(self, speeds: Floats, steps: int) -> None:
+        self._ctrl[:] = speeds
+        mujoco.mj_step(self._model, self._data, steps)
+
+    def angles(self) -> Floats:
+        return self._qpos[self._angle_slots]
+
+    def core_pose(self) -> Floats:
+        return self._qpos[[0, 1, 2, 4, 5, 6, 3]]
+
+    def centre_of_mass(self) -> Floats:
+        # A step leaves these as they were before it moved the robot.
+        mujoco.mj_kinematics(self._model, self._data)
+        mujoco.mj_comPos(self._model, self._data)
+        return self._data.subtree_com[self._core].copy()
+
+    def sensors(self) -> Floats:
+        touched = np.zeros(self._model.ngeom)
+        touched[self._data.contact.geom] = 1
+        return touched[self._sensor_geoms]
+
+    def grounded(self) -> list[int]:
+        pairs = self._data.contact.geom
+        on_ground = pairs[(pairs == self._ground).any(axis=1)]
+        return np.flatnonzero(np.isin(self._geoms, on_ground)).tolist()
+
+    def move_ground(self, x: float, y: float) -> None:
+        self._data.mocap_pos[0, :2] = x, y
+
+    def gave_up(self) -> bool:
+        return bool(self._data.warning.number.any())
+
+    def close(self) -> None:
+        """MuJoCo's memory goes with its Python objects."""

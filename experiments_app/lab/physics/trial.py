@@ -1,0 +1,145 @@
+"""The control loop: oscillators, sensor feedback and servos, the same for every engine."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from experiments_app.lab.compiled import kernel
+from experiments_app.lab.physics.engine import ENGINES, TICK, Precision, open_engine
+from experiments_app.lab.physics.recording import Recorder, Recording
+from experiments_app.lab.physics.robot import HINGE_RANGE, Controller, Floats, Robot
+from experiments_app.lab.physics.world import TILE, Start, World, start_pose
+
+SERVO_GAIN = 0.9  # rad/s for each radian from the target
+SERVO_SPEED = 1.0  # rad/s
+OUTPUT_MARGIN = 1e-5  # an oscillator's output stays this far inside 0..1
+SHORTEST_PERIOD = 1e-6
+
+TICKS_PER_CHECK = 8
+# No sound simulation comes near these: the best gaits make a tenth of that speed.
+IMPOSSIBLE_SPEED = 1.0
+IMPOSSIBLE_ANGLE = 2 * HINGE_RANGE
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Where the centre of mass went. A failed trial has no end."""
+
+    seconds: float
+    start: Floats
+    end: Floats | None
+    failure: str | None = None
+    recording: Recording | None = None
+
+    @property
+    def speed(self) -> float | None:
+        """Metres per second along the ground, in a straight line from start to end."""
+        return None if self.end is None else math.dist(self.start[:2], self.end[:2]) / self.seconds
+
+
+class Simulator:
+    """A body built once, for any number of trials. No trial depends on an earlier one."""
+
+    def __init__(
+        self,
+        engine: str,
+        robot: Robot,
+        world: World = World(),  # noqa: B008 (it is immutable)
+        precision: Precision | None = None,
+    ) -> None:
+        self._robot, self._world = robot, world
+        self._precision = precision or ENGINES[engine].precision
+        self._engine = open_engine(engine, robot, world, self._precision)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._engine.close()
+
+    def run(
+        self,
+        controller: Controller,
+        seconds: float,
+        start: Start = Start(),  # noqa: B008
+        record: bool = False,
+    ) -> Trial:
+        """Try a controller, for the nearest whole number of ticks."""
+        engine, steps = self._engine, self._precision.steps_per_tick
+        oscillators, sensor_weights, self_weights = self._checked(controller)
+        ticks = max(1, round(seconds / TICK))
+        wired = bool(sensor_weights.any())
+        readings = np.zeros(len(self._robot.sensors))
+        outputs, speeds = np.full(len(oscillators), 0.5), np.zeros(len(oscillators))
+
+        engine.place(start_pose(self._robot, self._world, start))
+        recorder = Recorder(engine, self._robot, self._precision) if record else None
+        advance = (recorder or engine).advance
+        first = last = engine.centre_of_mass()
+        for tick in range(1, ticks + 1):
+            advance(speeds, steps)
+            if tick % TICKS_PER_CHECK == 0 or tick == ticks:
+                before, last = last, engine.centre_of_mass()
+                if failure := self._failure(before, last, tick * TICK):
+                    return Trial(ticks * TICK, first, None, failure)
+                if self._world.is_rough:
+                    engine.move_ground(*np.round(last[:2] / TILE) * TILE)
+            if wired:
+                readings = engine.sensors()
+            time = start.clock + tick * TICK
+            _oscillate(oscillators, sensor_weights, self_weights, time, readings, outputs)
+            _servo(outputs, engine.angles(), speeds)
+        return Trial(
+            ticks * TICK, first, last, recording=recorder.recording() if recorder else None
+        )
+
+    def _checked(self, controller: Controller) -> Controller:
+        """The kernels check no bounds."""
+        hinges, sensors = len(self._robot.hinges), len(self._robot.sensors)
+        if [part.shape for part in controller] != [(hinges, 3), (hinges, sensors), (hinges,)]:
+            raise ValueError(f"The controller does not fit {hinges} hinges and {sensors} sensors.")
+        return Controller(*(np.array(part, dtype=float, order="C") for part in controller))
+
+    def _failure(self, before: Floats, after: Floats, time: float) -> str | None:
+        """What went wrong while the centre of mass moved between two checks, if anything."""
+        if self._engine.gave_up() or not math.isfinite(after.sum()):
+            return "the simulation became unstable"
+        sliding = abs(self._world.gravity[1]) * time
+        if math.dist(before, after) > (IMPOSSIBLE_SPEED + sliding) * TICKS_PER_CHECK * TICK:
+            return "the robot was thrown"
+        if after[2] < -0.05:
+            return "the robot fell through the ground"
+        if np.abs(self._engine.angles()).max(initial=0) > IMPOSSIBLE_ANGLE:
+            return "a hinge broke through its stop"
+        return None
+
+
+@kernel()
+def _oscillate(
+    oscillators: Floats,
+    sensor_weights: Floats,
+    self_weights: Floats,
+    time: float,
+    readings: Floats,
+    outputs: Floats,
+) -> None:
+    """Replace each oscillator's previous output with its next."""
+    for hinge in range(len(outputs)):
+        period, phase, amplitude = oscillators[hinge]
+        if abs(period) < SHORTEST_PERIOD:
+            period = SHORTEST_PERIOD
+        output = 0.5 + amplitude / 2 * math.sin(2 * math.pi * (time / period - phase))
+        output += self_weights[hinge] * (outputs[hinge] - 0.5)
+        for sensor in range(len(readings)):
+            output += sensor_weights[hinge, sensor] * readings[sensor]
+        outputs[hinge] = min(max(output, OUTPUT_MARGIN), 1 - OUTPUT_MARGIN)
+
+
+@kernel()
+def _servo(outputs: Floats, angles: Floats, speeds: Floats) -> None:
+    """Command the speed that takes each hinge towards the angle that its output stands for."""
+    for hinge in range(len(outputs)):
+        target = (2 * outputs[hinge] - 1) * HINGE_RANGE
+        speeds[hinge] = min(max(SERVO_GAIN * (target - angles[hinge]), -SERVO_SPEED), SERVO_SPEED)
