@@ -1,0 +1,60 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from experiments_app.lab.locomotion.body import places
+from experiments_app.lab.locomotion.classics import CLASSICS
+from experiments_app.lab.locomotion.descriptors import descriptors
+from experiments_app.lab.locomotion.develop import develop, rewrite
+from experiments_app.lab.locomotion.genotype import read_genotype, sentence_length
+from experiments_app.lab.locomotion.geometry import is_self_touching
+
+LINES = (Path(__file__).parents[2] / "data" / "lsystem_vectors.jsonl").read_text().splitlines()
+
+
+def close(actual, expected, tolerance=1e-6):
+    np.testing.assert_allclose(np.ravel(actual), np.ravel(expected), atol=tolerance, rtol=0)
+
+
+@pytest.mark.parametrize("vector", [*map(json.loads, LINES)], ids=lambda vector: vector["id"])
+def test_a_genotype_grows_as_it_does_in_revolve(vector):
+    genotype = read_genotype(vector["genotype"])
+    grown = develop(genotype, vector["max_modules"])
+
+    assert len(rewrite(genotype)) == sentence_length(genotype) == vector["sentence_length"]
+    assert [
+        [
+            gene.symbol.name,
+            *((None, None) if module.type == "core" else (module.parent, module.slot)),
+            module.orientation,
+            *((None, None) if module.type == "sensor" else place.cell),
+        ]
+        for gene, module, place in zip(grown.genes, grown.body, places(grown.body), strict=True)
+    ] == vector["body"]
+    assert all(genotype[gene.rule][gene.position] == gene.symbol for gene in grown.genes)
+    oscillators = zip(grown.hinges, grown.brain.oscillators, strict=True)
+    close([(hinge, *values) for hinge, values in oscillators], vector["oscillators"])
+    close(grown.brain.connections, vector["connections"])
+    assert descriptors(grown.body) == pytest.approx(vector["descriptors"], abs=1e-6)
+
+    robot, rest = grown.robot, vector["rest"]
+    _, centres, sizes, masses, _ = (1000 * np.array(c) for c in zip(*robot.boxes, strict=True))
+    close(masses.sum(), rest["mass_g"], 0.01)
+    close(np.average(centres, axis=0, weights=masses), rest["com_mm"], 0.01)
+    close((centres - sizes / 2).min(axis=0), rest["min_mm"], 0.01)
+    close((centres + sizes / 2).max(axis=0), rest["max_mm"], 0.01)
+    hinges = [
+        (index, 1000 * hinge.pivot[0], 1000 * hinge.pivot[1], *hinge.axis)
+        for index, hinge in zip(grown.hinges, robot.hinges, strict=True)
+    ]
+    close(hinges, rest["hinges"], 0.01)
+    assert is_self_touching(robot) == vector["self_touching"]
+
+
+@pytest.mark.parametrize(("name", "hinges"), [("spider", 8), ("gecko", 6), ("snake", 8)])
+def test_the_shipped_bodies_can_be_built(name, hinges):
+    robot = CLASSICS[name].robot
+    assert len(robot.hinges) == len(CLASSICS[name].brain.oscillators) == hinges
+    assert not is_self_touching(robot)
