@@ -1,0 +1,186 @@
+"""PyBullet behind the engine interface."""
+
+import os
+from collections.abc import Callable, Container
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from experiments_app.lab.physics.engine import Precision
+from experiments_app.lab.physics.robot import HINGE_TORQUE, Floats, Robot
+from experiments_app.lab.physics.urdf import to_urdf
+from experiments_app.lab.physics.world import CELL, World
+
+UNTURNED = (0, 0, 0, 1)
+
+
+def _import_quietly() -> ModuleType:
+    """PyBullet announces its build time on the process's stderr, from C."""
+    stderr = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        return import_module("pybullet")
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+
+
+pybullet = _import_quietly()
+
+
+class _Client:
+    """PyBullet's functions, bound to a simulation of their own."""
+
+    def __init__(self) -> None:
+        self._id = pybullet.connect(pybullet.DIRECT)
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        function = partial(getattr(pybullet, name), physicsClientId=self._id)
+        setattr(self, name, function)
+        return function
+
+
+class Adapter:
+    def __init__(self, robot: Robot, world: World, precision: Precision) -> None:
+        self._robot, self._world, self._precision = robot, world, precision
+        self._urdf = to_urdf(robot, precision.rotor_inertia)
+        self._links = np.array([box.link for box in robot.boxes])
+        self._masses = np.bincount(self._links, [box.mass for box in robot.boxes])
+        self._centres = np.array([box.centre - robot.link_origin(box.link) for box in robot.boxes])
+        self._halves = np.array([box.size for box in robot.boxes]) / 2
+        self._sensing_links = {robot.boxes[box].link for box in robot.sensors}
+        self._torques = [HINGE_TORQUE] * len(robot.hinges)
+        self._client = _Client()
+
+    def place(self, pose: Floats) -> None:
+        # Contact caches and the order of collision pairs outlive a reset of the pose.
+        client = self._client
+        client.resetSimulation()
+        client.setGravity(*self._world.gravity)
+        client.setPhysicsEngineParameter(
+            fixedTimeStep=self._precision.step,
+            numSolverIterations=self._precision.iterations,
+            enableFileCaching=0,
+            deterministicOverlappingPairs=1,
+        )
+        self._add_ground()
+        self._add_robot(pose)
+
+    def advance(self, speeds: Floats, steps: int) -> None:
+        self._client.setJointMotorControlArray(
+            self._body,
+            self._joints,
+            pybullet.VELOCITY_CONTROL,
+            targetVelocities=speeds.tolist(),
+            forces=self._torques,
+        )
+        for _ in range(steps):
+            self._client.stepSimulation()
+
+    def angles(self) -> Floats:
+        states = self._client.getJointStates(self._body, self._joints) or ()
+        return np.array([state[0] for state in states], dtype=float)
+
+    def core_pose(self) -> Floats:
+        return np.concatenate(self._frame(0))
+
+    def centre_of_mass(self) -> Floats:
+        root = self._client.getBasePositionAndOrientation(self._body)
+        links = self._client.getLinkStates(self._body, self._joints) or ()
+        return self._masses @ [state[0] for state in (root, *links)] / self._masses.sum()
+
+    def sensors(self) -> Floats:
+        touched = self._touched(self._client.getContactPoints(self._body), self._sensing_links)
+        return np.array([box in touched for box in self._robot.sensors], dtype=float)
+
+    def grounded(self) -> list[int]:
+        contacts = self._client.getContactPoints(self._body, self._ground)
+        return sorted(self._touched(contacts, range(len(self._masses))))
+
+    def move_ground(self, x: float, y: float) -> None:
+        if (x, y) != self._ground_at[:2]:
+            self._ground_at = (x, y, self._ground_at[2])
+            self._client.resetBasePositionAndOrientation(self._ground, self._ground_at, UNTURNED)
+
+    def gave_up(self) -> bool:
+        return False  # PyBullet reports nothing
+
+    def close(self) -> None:
+        self._client.disconnect()
+
+    def _add_ground(self) -> None:
+        client = self._client
+        if self._world.is_rough:
+            field = self._world.field()
+            shape = client.createCollisionShape(
+                pybullet.GEOM_HEIGHTFIELD,
+                meshScale=(CELL, CELL, 1),
+                heightfieldData=field.ravel().tolist(),
+                numHeightfieldRows=len(field),
+                numHeightfieldColumns=len(field),
+            )
+            height = (field.min() + field.max()) / 2  # Bullet centres the heights
+        else:
+            shape, height = client.createCollisionShape(pybullet.GEOM_PLANE), 0.0
+        self._ground_at: tuple[float, float, float] = (0.0, 0.0, height)
+        self._ground = client.createMultiBody(0, shape, basePosition=self._ground_at)
+        client.changeDynamics(self._ground, -1, lateralFriction=1)
+
+    def _add_robot(self, pose: Floats) -> None:
+        client = self._client
+        flags = (
+            pybullet.URDF_USE_INERTIA_FROM_FILE
+            | pybullet.URDF_USE_SELF_COLLISION
+            | pybullet.URDF_IGNORE_VISUAL_SHAPES
+        )
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "robot.urdf")
+            path.write_text(self._urdf)
+            self._body = client.loadURDF(str(path), pose[:3], pose[3:], flags=flags)
+        # PyBullet numbers joints depth first; a link has its joint's number, and the root has -1.
+        count = len(self._robot.hinges)
+        by_name = {client.getJointInfo(self._body, joint)[1]: joint for joint in range(count)}
+        self._joints = [by_name[b"hinge%d" % index] for index in range(count)]
+        self._link_of = {joint: link for link, joint in enumerate([-1, *self._joints])}
+        for joint in self._link_of:
+            client.changeDynamics(self._body, joint, lateralFriction=self._world.friction)
+        client.changeDynamics(self._body, -1, linearDamping=0, angularDamping=0)
+        self._core_from_root = pybullet.invertTransform(
+            *client.getDynamicsInfo(self._body, -1)[3:5]
+        )
+
+    def _frame(self, link: int) -> tuple[Any, Any]:
+        """The position and quaternion of a link's origin."""
+        if link:
+            return self._client.getLinkState(self._body, self._joints[link - 1])[4:6]
+        root = self._client.getBasePositionAndOrientation(self._body)
+        return pybullet.multiplyTransforms(*root, *self._core_from_root)
+
+    def _touched(self, contacts: list[tuple[Any, ...]], links: Container[int]) -> set[int]:
+        """Which boxes of these links the contacts lie on. Bullet names only the link."""
+        points: dict[int, list[Any]] = {}
+        for _, _, other, joint, other_joint, point, other_point, _, gap, force, *_ in contacts:
+            if gap <= 0 or force > 0:
+                points.setdefault(self._link_of[joint], []).append(point)
+                if other == self._body:
+                    points.setdefault(self._link_of[other_joint], []).append(other_point)
+        return {
+            box
+            for link in points
+            if link in links
+            for box in self._nearest_boxes(link, points[link])
+        }
+
+    def _nearest_boxes(self, link: int, points: list[Any]) -> list[int]:
+        position, quaternion = self._frame(link)
+        rotation = np.reshape(pybullet.getMatrixFromQuaternion(quaternion), (3, 3))
+        local = np.subtract(points, position) @ rotation
+        boxes = np.flatnonzero(self._links == link)
+        outside = (np.abs(local[:, None] - self._centres[boxes]) - self._halves[boxes]).max(axis=2)
+        return boxes[outside.argmin(axis=1)].tolist()
