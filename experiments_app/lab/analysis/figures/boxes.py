@@ -1,0 +1,142 @@
+"""Final values: a box per condition, with its runs as points and marks of significance."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...records import Json, Metric
+from ...results import Results
+from ..runs import find_metric, left_out
+from ..statistics import STARS, Comparison, Group, pairwise
+from . import style
+from .style import Series, numbers
+
+MOST_POINTS = 7_000
+MOST_BRACKETS = 6
+GOLDEN = (5**0.5 - 1) / 2  # its multiples scatter points evenly, and the same way every time
+
+
+def finals(results: Results, metric: Metric | str) -> Json:
+    metric = find_metric(results, metric)
+    return draw_finals(style.series_of(results, metric.key), metric)
+
+
+def draw_finals(series: Sequence[Series], metric: Metric) -> Json:
+    everything = [(each, Group.of(each.name, each.runs, each.key)) for each in series]
+    boxes = [(each, group) for each, group in everything if group.n]
+    y_title = style.axis_title(metric)
+    if not boxes:
+        return style.empty("", y_title, "No run has finished with a value of this metric.")
+
+    groups = [group for _, group in boxes]
+    limit = MOST_POINTS // len(boxes)
+    traces = [
+        trace
+        for place, (each, group) in enumerate(boxes)
+        for trace in _box(place, each, group, metric, limit)
+    ]
+    shapes, annotations, notes = _marks(groups)
+    if any(group.n > limit for group in groups):
+        notes.append(f"Points show {limit:,} runs of a box, evenly spaced by rank.")
+    every = {id(run): run for each in series for run in each.runs}
+    used = {id(run): run for group in groups for run in group.runs}
+    if missing := left_out(every.values(), used.values()):
+        notes.append(f"Runs not shown: {missing}.")
+    width = max(60 // len(boxes), 11)
+    x_axis = {
+        "tickvals": list(range(len(boxes))),
+        "ticktext": [f"{style.wrapped(g.name, width)}<br>n = {g.n:,}" for g in groups],
+        "range": [-0.6, len(boxes) - 0.4],
+        "showgrid": False,
+        "fixedrange": True,
+    }
+    return style.figure(
+        traces,
+        x_axis,
+        style.titled(y_title),
+        notes,
+        shapes=shapes,
+        annotations=annotations,
+        showlegend=False,
+        uirevision=metric.key,
+    )
+
+
+def _box(place: int, series: Series, group: Group, metric: Metric, limit: int) -> Iterator[Json]:
+    name = style.wrapped(series.name, 40, 1)
+    median, low, high = group.median
+    reach = 1.5 * (high - low)
+    within = group.values[(group.values >= low - reach) & (group.values <= high + reach)]
+    if group.n > 1:
+        yield {
+            "type": "box",
+            "name": name,
+            "x": [place],
+            "lowerfence": numbers([min(within.min(), low)]),
+            "q1": numbers([low]),
+            "median": numbers([median]),
+            "q3": numbers([high]),
+            "upperfence": numbers([max(within.max(), high)]),
+            "width": 0.56,
+            "line": {"color": series.colour, "width": 1.5},
+            "fillcolor": style.translucent(series.colour, 0 if series.secondary else 0.18),
+            "hoverinfo": "skip",  # it would hide the runs' own labels
+            "meta": style.tag(series.name, "box"),
+        }
+    kept = np.sort(np.argsort(group.values)[style.spread(group.n, limit)])
+    jitter = (0.5 + GOLDEN * np.arange(len(kept))) % 1 - 0.5
+    yield {
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "x": (place + 0.4 * jitter).round(2).tolist(),
+        "y": numbers(group.values[kept]),
+        "customdata": [[group.runs[index].id] for index in kept],
+        "marker": {
+            "color": series.colour,
+            "size": 8 if group.n <= 30 else 5,
+            "opacity": 0.85 if group.n <= 30 else 0.55,
+            "symbol": "circle-open" if series.secondary else "circle",
+        },
+        "hovertemplate": style.hover_value(metric, "y"),
+        "meta": style.tag(series.name, "final value"),
+    }
+
+
+def _marks(groups: Sequence[Group]) -> tuple[list[Json], list[Json], list[str]]:
+    """Brackets between all pairs or, if there are too many, marks against the highest box."""
+    tests = pairwise(groups)
+    if not tests:
+        return [], [], []
+    if not any(test.testable for test in tests):
+        return [], [], ["Too few runs to test for a difference."]
+    values = np.concatenate([group.values for group in groups])
+    top, step = float(values.max()), 0.09 * float(np.ptp(values) or 1)
+    key = "  ".join(f"{stars} < {level}" for level, stars in reversed(STARS.items()))
+    notes = [f"Mann-Whitney{', Holm-corrected' if len(tests) > 1 else ''} p: {key}"]
+    shapes, labels = [], []
+
+    def label(test: Comparison, x: float, y: float) -> Json:
+        font = {"size": 14 if "*" in test.mark else 11}
+        return {"text": test.mark, "x": x, "y": y, "yshift": 7, "showarrow": False, "font": font}
+
+    if len(tests) > MOST_BRACKETS:
+        best = max(groups, key=lambda group: (group.median.value, group.mean.value))
+        notes.append("Each mark compares its box with the highest (▲).")
+        labels.append({"text": "▲", "x": groups.index(best), "y": top + step, "showarrow": False})
+        for test in tests:
+            if best in (test.first, test.second):
+                other = test.second if test.first is best else test.first
+                labels.append(label(test, groups.index(other), top + step) | {"yshift": 0})
+        return shapes, labels, notes
+
+    spans = [(groups.index(test.first), groups.index(test.second), test) for test in tests]
+    level = 0
+    for left, right, test in sorted(spans, key=lambda span: span[1] - span[0]):
+        level = 1 if right - left == 1 else level + 1  # neighbours' brackets share a row
+        y, foot = top + level * step, top + (level - 0.25) * step
+        start, end = left + 0.04, right - 0.04
+        path = f"M{start},{foot:.12f}L{start},{y:.12f}L{end},{y:.12f}L{end},{foot:.12f}"
+        shapes.append({"type": "path", "path": path, "line": {"color": style.NEUTRAL, "width": 1}})
+        labels.append(label(test, (left + right) / 2, y))
+    return shapes, labels, notes

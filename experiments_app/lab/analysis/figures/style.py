@@ -1,0 +1,130 @@
+"""What all figures share: colours, the frame, and safe text and numbers."""
+
+import html
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...records import Json, Metric
+from ...results import Results, RunResult
+
+# Okabe and Ito's palette without its black and yellow, then three of Tol's muted colours.
+PALETTE = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c"),
+    *("#999933", "#aa4499", "#44aa99"),
+)
+NEUTRAL = "#7b8495"  # reads on white and on near-black
+CLEAR = "rgba(0,0,0,0)"
+DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Series:
+    """One metric of one condition's runs."""
+
+    name: str
+    colour: str
+    runs: Sequence[RunResult]
+    key: str
+    generations: int  # planned
+    secondary: bool = False  # drawn so as to tell it from another series of the same colour
+
+
+def series_of(results: Results, key: str) -> list[Series]:
+    return [
+        Series(condition.name, colour(index), condition.runs, key, condition.settings.generations)
+        for index, condition in enumerate(results.conditions)
+    ]
+
+
+def colour(index: int) -> str:
+    """The colour of an experiment's `index`-th condition."""
+    return PALETTE[index % len(PALETTE)]
+
+
+def translucent(hex_colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(hex_colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def plain(text: str) -> str:
+    """Keep Plotly from reading tags, templates or TeX in a user's text."""
+    return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def wrapped(text: str, width: int, lines: int = 3) -> str:
+    return "<br>".join(map(plain, textwrap.wrap(text, width, max_lines=lines, placeholder="…")))
+
+
+def axis_title(metric: Metric) -> str:
+    return f"{metric.label} ({metric.unit})" if metric.unit else metric.label
+
+
+def hover_value(metric: Metric, variable: str) -> str:
+    return f"{plain(metric.label)}: %{{{variable}:,.4~r}} {plain(metric.unit)}"
+
+
+def numbers(values: ArrayLike) -> list[Any]:
+    """Short numbers for JSON: six significant digits, whole ones in full, and None for NaN."""
+    array = np.asarray(values, dtype=float)
+    defined = np.isfinite(array)
+    array = np.where(defined, array, 0)
+    if (array % 1).any():
+        magnitude = np.floor(np.log10(np.maximum(np.abs(array), 1e-15)))
+        scale = 10 ** np.maximum(DIGITS - 1 - magnitude, 0)
+        short = (np.round(array * scale) / scale).astype(object)
+    else:
+        short = array.astype(np.int64).astype(object)
+    short[~defined] = None
+    return short.tolist()
+
+
+def spread(count: int, limit: int) -> NDArray[np.int_]:
+    """At most `limit` evenly spaced indices, with the first and the last."""
+    return np.linspace(0, count - 1, min(count, limit)).round().astype(int)
+
+
+def tag(name: str, quantity: str) -> Json:
+    """A trace's `meta`, which says what its numbers are when the figure is saved as CSV."""
+    return {"series": plain(name), "quantity": quantity}
+
+
+def figure(traces: list[Json], x: Json, y: Json, notes: Sequence[str] = (), **layout: Any) -> Json:
+    """Frame the traces. `notes` stand above the plot, so that a saved image keeps them."""
+    lines = [line for note in notes for line in textwrap.wrap(note, 58)]
+    axis = {"automargin": True, "zeroline": False, "gridcolor": translucent(NEUTRAL, 0.2)}
+    frame = {
+        "title": {
+            "text": "<br>".join(map(plain, lines)),
+            "font": {"size": 11, "color": NEUTRAL},
+            **{"x": 0, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"t": 16, "l": 4}},
+        },
+        "xaxis": axis | x,
+        "yaxis": axis | y,
+        "margin": {"l": 56, "r": 16, "t": 16 + 15 * len(lines), "b": 44},
+        "legend": {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "hovermode": "closest",
+        "hoverlabel": {"namelength": 40},
+    }
+    return {"data": traces, "layout": frame | layout}
+
+
+def titled(text: str, **axis: Any) -> Json:
+    return {"title": {"text": plain(text), "standoff": 8}, **axis}
+
+
+def empty(x_title: str, y_title: str, message: str) -> Json:
+    bare = {"showticklabels": False, "showgrid": False, "showline": True, "fixedrange": True}
+    middle = {"x": 0.5, "y": 0.5, "xref": "paper", "yref": "paper", "showarrow": False}
+    return figure(
+        [],
+        titled(x_title, linecolor=NEUTRAL, **bare),
+        titled(y_title, linecolor=NEUTRAL, **bare),
+        annotations=[{"text": wrapped(message, 36), "font": {"color": NEUTRAL}, **middle}],
+    )

@@ -1,0 +1,70 @@
+"""Results with chosen numbers, in a study that declares only what analysis reads."""
+
+from itertools import count
+from types import SimpleNamespace
+
+import numpy as np
+
+from experiments_app.lab.records import Metric
+from experiments_app.lab.results import (
+    COUNTERS,
+    ConditionResult,
+    History,
+    Results,
+    RunResult,
+    Status,
+)
+from experiments_app.lab.sampling import next_sampled
+from experiments_app.lab.settings import Settings
+
+SPEED = Metric("speed", "Speed", "cm/s")
+SIZE = Metric("size", "Size", "modules")
+_ids = count(1)
+
+
+def study(logarithmic=False):
+    return SimpleNamespace(
+        metrics=[SPEED, SIZE], robot_metrics=[SPEED, SIZE], logarithmic_generations=logarithmic
+    )
+
+
+def grid(generations):
+    sampled = [0]
+    while sampled[-1] < generations - 1:
+        sampled.append(next_sampled(sampled[-1] + 1, generations))
+    return np.array(sampled, dtype=float)
+
+
+def run(status=Status.FINISHED, generations=None, replicate=1, **metrics):
+    """Each metric is a list of its samples. A generation builds 10 robots in 20 trials."""
+    columns = [np.atleast_1d(np.array(values, dtype=float)) for values in metrics.values()]
+    at = np.arange(len(columns[0])) if generations is None else np.asarray(generations)
+    values = np.column_stack([at, 10 * (at + 1), 20 * (at + 1), 100 + at, *columns])
+    history = History((*COUNTERS, *metrics), values)
+    return RunResult(replicate, 7, status, history, len(at), 20 * len(at), id=next(_ids))
+
+
+def ending(*values, key="speed"):
+    """A finished run for each final value."""
+    return [run(replicate=k, **{key: [0, value]}) for k, value in enumerate(values, 1)]
+
+
+def results(conditions, logarithmic=False, generations=2):
+    settings = Settings(generations=generations)
+    made = [ConditionResult(name, settings, runs) for name, runs in conditions.items()]
+    return Results("Made up", study(logarithmic), 1, made)
+
+
+def many(conditions, replicates, generations):
+    random, at = np.random.default_rng(1), grid(generations)
+    return results(
+        {
+            f"Set {index}": [
+                run(generations=at, replicate=k, speed=random.random(len(at)).cumsum() * index)
+                for k in range(1, replicates + 1)
+            ]
+            for index in range(1, conditions + 1)
+        },
+        logarithmic=True,
+        generations=generations,
+    )
