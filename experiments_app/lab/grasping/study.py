@@ -1,0 +1,162 @@
+"""The grasping study of Bongard et al. (2015), behind the study protocol."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..errors import InputError
+from ..records import Download, Individual, Job, Json, Metric, Outcome, Sample, Step
+from ..study import Study
+from . import picture, report
+from .genome import read_genome
+from .paper import PAPER
+from .presets import PRESETS
+from .run import Run, first_state
+from .settings import GraspingSettings
+from .what_if import WHAT_IF, WhatIf
+
+SECONDS_PER_ROBOT = 5e-8  # measured by benchmarks/grasping.py
+
+
+class Grasping(Study[GraspingSettings]):
+    name = "grasping"
+    title = "Grippers"
+    summary = (
+        "A flat arm with two fingers evolves to grasp discs, large or small, left or right. Does "
+        "evolving its body, or rewarding the reuse of poses, give better and more modular robots?"
+    )
+    version = 1
+    paper = PAPER
+    settings_model = GraspingSettings
+    metrics = (
+        *report.SCORES,
+        Metric("front_size", "Front size", "robots", "A full front leaves no room for children."),
+    )
+    robot_metrics = (
+        *report.SCORES,
+        Metric("age", "Age", "generations", "Since its line began with a random newcomer."),
+    )
+    presets = PRESETS
+    logarithmic_generations = True
+    file_suffixes = (".json",)
+
+    def start(self, settings: GraspingSettings, seed: int, founder: Individual | None) -> Json:
+        if not settings.body_from:
+            return first_state(settings, seed, list(settings.lengths))
+        if founder is None:
+            raise InputError(f"there is no champion of “{settings.body_from}” to take a body from")
+        return first_state(settings, seed, founder.genome["lengths"])
+
+    def jobs(self, state: Json) -> Sequence[Job]:
+        finished = state["progress"]["generations"] >= state["settings"]["generations"]
+        return [] if finished else [Job({"state": state})]
+
+    def work(self, payload: Json, deadline: float) -> Outcome:
+        if "state" not in payload:
+            rules = GraspingSettings.model_validate(payload["settings"]).kernel_rules
+            genome = payload["genome"]
+            return Outcome({"genome": genome, "description": report.describe(genome, rules)})
+        run = Run(payload["state"])
+        run.evolve(deadline)
+        return Outcome(run.result())
+
+    def absorb(self, state: Json, results: Sequence[Json]) -> Step:
+        (result,) = results
+        reached = result["state"]
+        progress = reached["progress"]
+        return Step(
+            # The run may have been extended while its job was out.
+            state=self.extend(reached, state["settings"]["generations"]),
+            progress=progress["generations"] / state["settings"]["generations"],
+            generations=progress["generations"],
+            robots=progress["robots"],
+            trials=progress["robots"],
+            simulations=progress["simulations"],
+            champion=reached["champion"],
+            samples=[Sample(**sample) for sample in result["samples"]],
+            individuals=[Individual(**robot) for robot in result["champions"]],
+            front=[Individual(**robot) for robot in result["front"]],
+        )
+
+    def extend(self, state: Json, generations: int) -> Json:
+        return state | {"settings": state["settings"] | {"generations": generations}}
+
+    def estimate(self, settings: GraspingSettings) -> float:
+        return settings.generations * settings.population * SECONDS_PER_ROBOT
+
+    def headline(self, settings: GraspingSettings) -> tuple[str, str]:
+        counts = settings.controller == "network" and settings.rules == "published"
+        key = "environments_passed" if counts else "grasping"
+        return key, key
+
+    def front_axes(self, settings: GraspingSettings) -> Sequence[str]:
+        score = "grasping" if settings.objective == "grasping" else report.PRODUCT
+        third = () if settings.third_objective == "none" else (settings.third_objective,)
+        return ("age", score, *third)
+
+    def methods(self, settings: GraspingSettings) -> str:
+        controller = {
+            "network": "a 14-neuron boolean network and tried in up to 60 environments",
+            "simple": "a table of four poses and tried on four objects",
+        }[settings.controller]
+        if settings.body_from:
+            body = f"fixed to those of the matching replicate's champion in “{settings.body_from}”"
+        elif settings.lengths:
+            body = "fixed at " + ", ".join(f"{length:g}" for length in settings.lengths)
+        else:
+            body = "evolved with the controller"
+        labels = {metric.key: metric.label.lower() for metric in self.robot_metrics}
+        objectives = " and ".join(labels[key] for key in self.front_axes(settings)[1:])
+        thinning = f", with the front thinned to {settings.front_limit}"
+        source = "released program" if settings.rules == "published" else "text"
+        return (
+            f"Planar seven-segment grippers were controlled by {controller}. Segment lengths were "
+            f"{body}. A population of {settings.population:,} evolved for "
+            f"{settings.generations:,} generations by age-fitness Pareto optimisation, minimising "
+            f"age and maximising {objectives}"
+            f"{thinning if settings.third_objective == 'modularity' else ''}. Scoring and mutation "
+            f"followed the {source} of Bongard et al. (2015)."
+        )
+
+    def warm_up(self) -> None:
+        settings = GraspingSettings(generations=1)
+        result = self.work({"state": self.start(settings, 0, None)}, math.inf).data
+        Run(result["state"])
+        report.describe(result["front"][0]["genome"], settings.kernel_rules)
+
+    def describe(self, settings: GraspingSettings, robot: Individual) -> Json:
+        return report.describe(robot.genome, settings.kernel_rules)
+
+    def picture(self, settings: GraspingSettings, robot: Individual) -> str:
+        return picture.draw(robot.genome, settings.kernel_rules)
+
+    def question(
+        self, settings: GraspingSettings, seed: int, robot: Individual, kind: str, options: Json
+    ) -> Job:
+        if kind != WHAT_IF:
+            raise InputError(f"the only question for a gripper is “{WHAT_IF}”")
+        genome = WhatIf.parse(options).apply(robot.genome)
+        return Job({"settings": settings.model_dump(mode="json"), "genome": genome})
+
+    def downloads(self, settings: GraspingSettings, robot: Individual) -> Sequence[Download]:
+        return (Download(".json", "Genome (JSON)"), Download(".svg", "Picture (SVG)"))
+
+    def write(self, settings: GraspingSettings, robot: Individual, suffix: str) -> str:
+        if suffix == ".json":
+            return json.dumps(robot.genome) + "\n"
+        if suffix == ".svg":
+            return self.picture(settings, robot)
+        raise InputError("a gripper downloads as .json or .svg")
+
+    def evaluate(self, text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) -> Json:
+        genome = read_genome(text)
+        settings = GraspingSettings.parse({**overrides, "controller": genome["controller"]})
+        return report.summarise(genome, settings.kernel_rules)
+
+    def sequels(self, settings: GraspingSettings, robot: Individual) -> Mapping[str, Json]:
+        body = {"lengths": robot.genome["lengths"], "body_from": "", "controller": "network"}
+        return {"Evolve a network for this body": body}
+
+
+STUDY = Grasping()
