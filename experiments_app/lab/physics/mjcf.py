@@ -10,6 +10,10 @@ from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Robot
 from experiments_app.lab.physics.world import FIELD_TILES, TILE, Start, World, start_pose
 
 MOTOR_GAIN = 1.0  # N·m for each rad/s that a hinge lags its command
+# Contacts and stops settle in this time, critically damped. MuJoCo would stretch anything shorter
+# to two steps, and half the step would then mean other ground.
+SOFTNESS = (0.025, 1)
+SPARSE_FROM_HINGES = 25  # measured: dense matrices are 10% faster below, and slower above
 
 
 def to_mjcf(
@@ -26,11 +30,13 @@ def to_mjcf(
         iterations=precision.iterations,
         gravity=world.gravity,
         integrator="implicitfast",
+        jacobian="sparse" if len(robot.hinges) >= SPARSE_FROM_HINGES else "dense",
     )
     add(option, "flag", island="disable")
     default = add(model, "default")
-    add(default, "geom", type="box", friction=world.friction)
-    add(default, "joint", range=(-HINGE_RANGE, HINGE_RANGE), armature=precision.rotor_inertia)
+    add(default, "geom", type="box", friction=world.friction, solref=SOFTNESS)
+    stops = (-HINGE_RANGE, HINGE_RANGE)
+    add(default, "joint", range=stops, solreflimit=SOFTNESS, armature=precision.rotor_inertia)
     add(default, "velocity", kv=MOTOR_GAIN, forcerange=(-HINGE_TORQUE, HINGE_TORQUE))
     scene = add(model, "worldbody")
     _add_ground(model, scene, world)

@@ -1,6 +1,7 @@
 """MuJoCo behind the engine interface."""
 
 import mujoco
+import numba
 import numpy as np
 
 from experiments_app.lab.physics.engine import Precision
@@ -13,10 +14,18 @@ _log = mujoco.MjLogConfig.get()
 _log.logto_console = _log.logto_file = False
 _log.set()
 
+# MuJoCo's profiler cannot be turned off from Python, and reading the real clock costs 5% of a step.
+_stopped_clock = numba.cfunc("float64()")(lambda: 0.0)
+mujoco.set_mjcb_time(_stopped_clock.ctypes)
+
+UNUSED_FEATURES = ("EQUALITY", "FRICTIONLOSS", "SPRING", "DAMPER", "CLAMPCTRL", "SENSOR")
+
 
 class Adapter:
     def __init__(self, robot: Robot, world: World, precision: Precision) -> None:
         self._model = model = mujoco.MjModel.from_xml_string(to_mjcf(robot, world, precision))
+        for feature in UNUSED_FEATURES:
+            model.opt.disableflags |= getattr(mujoco.mjtDisableBit, f"mjDSBL_{feature}")
         self._data = mujoco.MjData(model)
         self._qpos, self._ctrl = self._data.qpos, self._data.ctrl
         # MuJoCo numbers joints and geoms depth first.
