@@ -10,7 +10,7 @@ SLOTS: dict[ModuleType, tuple[int, ...]] = {
     "hinge": (FRONT,),
     "sensor": (),
 }
-MAX_MODULES = 300  # structural ones; the paper's cap is 100
+MAX_MODULES = 200  # structural ones; the paper's cap is 100
 
 
 class Module(NamedTuple):

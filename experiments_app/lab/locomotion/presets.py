@@ -1,0 +1,94 @@
+"""Ready-made locomotion experiments."""
+
+from ..records import Json, Preset
+
+
+def _preset(
+    key: str,
+    title: str,
+    summary: str,
+    settings: Json,
+    conditions: list[Json],
+    *,
+    replicates: int = 1,
+    quick: bool = False,
+) -> Preset:
+    definition = {
+        "name": title,
+        "study": "locomotion",
+        "seed": 1,
+        "replicates": replicates,
+        "settings": settings,
+        "conditions": conditions,
+    }
+    return Preset(key, title, summary, definition, quick)
+
+
+def _both_arms(learning_trials: int) -> list[Json]:
+    return [
+        {"name": "Evolution"},
+        {"name": "Evolution and learning", "learning_trials": learning_trials},
+    ]
+
+
+def _open_loop(population: int, generations: int, trial_seconds: int = 30) -> Json:
+    """As in the authors' runs, with half a population of children in each generation."""
+    return {
+        "engine": "mujoco",
+        "population": population,
+        "offspring": population // 2,
+        "generations": generations,
+        "trial_seconds": trial_seconds,
+        "feedback": False,
+    }
+
+
+PRESETS = (
+    _preset(
+        "walkers-quick",
+        "Evolve a walker",
+        "Bodies and brains evolve together, from twitching to walking. About two minutes.",
+        {
+            "engine": "pybullet",
+            "population": 40,
+            "offspring": 20,
+            "generations": 16,
+            "trial_seconds": 15,
+        },
+        [{"name": "Evolution"}],
+        quick=True,
+    ),
+    _preset(
+        "learning-quick",
+        "Learning against evolution",
+        "A first look: do robots that practise their gait evolve faster? About two minutes.",
+        _open_loop(16, 8, 15),
+        _both_arms(30),
+        replicates=3,
+        quick=True,
+    ),
+    _preset(
+        "walkers-hour",
+        "Miras et al. 2020, scaled down",
+        "The paper's comparison with fewer robots and runs. About an hour on two cores.",
+        _open_loop(30, 15),
+        _both_arms(60),
+        replicates=6,
+    ),
+    _preset(
+        "walkers-paper",
+        "Miras et al. 2020, in full",
+        "Evolution with and without learning, as in the paper: ten runs each, 1.6 million trials.",
+        _open_loop(100, 30),
+        _both_arms(100),
+        replicates=10,
+    ),
+    _preset(
+        "lamarck",
+        "Darwin against Lamarck",
+        "Does it help children to start from what their parents learned? A small comparison.",
+        _open_loop(16, 12, 15) | {"learning_trials": 30},
+        [{"name": "Darwinian"}, {"name": "Lamarckian", "inheritance": "lamarckian"}],
+        replicates=6,
+    ),
+)

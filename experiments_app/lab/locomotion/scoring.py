@@ -1,0 +1,79 @@
+"""From a trial to a speed and a fitness, both in cm/s."""
+
+import math
+import time
+from typing import NamedTuple
+
+from ..physics.recording import Recording
+from ..physics.robot import Controller, Floats
+from ..physics.trial import Simulator
+from .body import Body
+from .descriptors import descriptors
+from .fitness import Walk, own_fitness
+from .settings import LocomotionSettings
+
+CM_PER_M = 100
+SELF_TOUCHING = "parts of its body overlap at rest"
+# The forward task is the fitness of the authors' evolution-only runs.
+BACKWARD_SHARE = 0.1
+MOTIONLESS_FITNESS = -10.0
+
+
+class Score(NamedTuple):
+    speed: float | None
+    fitness: float | None
+    note: str = ""  # why there is no fitness
+
+
+class Stopwatch:
+    """One call's share of a job: when to stop, and the CPU time that went into trials."""
+
+    def __init__(self, deadline: float) -> None:
+        self.trial_seconds = 0.0
+        self._deadline = deadline
+        self._has_worked = False
+
+    @property
+    def expired(self) -> bool:
+        """Never before the first trial, so that every call gets somewhere."""
+        return self._has_worked and time.monotonic() >= self._deadline
+
+    def __enter__(self) -> None:
+        self._started = time.process_time()
+
+    def __exit__(self, *exception: object) -> None:
+        self.trial_seconds += time.process_time() - self._started
+        self._has_worked = True
+
+
+def run_trial(
+    settings: LocomotionSettings,
+    simulator: Simulator,
+    body: Body,
+    controller: Controller,
+    record: bool = False,
+) -> tuple[Score, Recording | None]:
+    record = record or bool(settings.fitness_function)
+    trial = simulator.run(controller, settings.trial_seconds, record=record)
+    if trial.end is None or trial.speed is None:
+        return Score(None, None, f"its trial failed: {trial.failure}"), None
+    speed = CM_PER_M * trial.speed
+    fitness = _task_fitness(settings, speed, trial.start, trial.end, trial.seconds)
+    if not (settings.fitness_function and trial.recording):
+        return Score(speed, fitness), trial.recording
+    walk = Walk(trial.seconds, speed, fitness, descriptors(body), trial.recording)
+    own = own_fitness(settings.fitness_function, walk)
+    note = "the fitness function gave it none" if own is None else ""
+    return Score(speed, own, note), trial.recording
+
+
+def _task_fitness(
+    settings: LocomotionSettings, speed: float, start: Floats, end: Floats, seconds: float
+) -> float:
+    if settings.task == "forward":
+        velocity = CM_PER_M * float(end[1] - start[1]) / seconds
+        return max(velocity, BACKWARD_SHARE * velocity) or MOTIONLESS_FITNESS
+    if settings.task == "target":
+        target = settings.target_x, settings.target_y
+        return CM_PER_M * (math.dist(start[:2], target) - math.dist(end[:2], target)) / seconds
+    return speed
