@@ -19,6 +19,7 @@ ALPHA = 0.05
 STARS = {0.001: "***", 0.01: "**", ALPHA: "*"}
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 EXACT_UP_TO = 8  # runs in the smaller group: SciPy's own rule
+FEWEST_PAIRS = 6  # with fewer, a test within runs cannot reach ALPHA
 
 
 class Band(NamedTuple):
@@ -196,6 +197,18 @@ def compare(pairs: Sequence[tuple[Group, Group]]) -> list[Comparison]:
     family = int(np.isfinite(p).sum())
     numbers = zip(u.tolist(), p.tolist(), holm(p).tolist(), strict=True)
     return [Comparison(*pair, *row, family) for pair, row in zip(pairs, numbers, strict=True)]
+
+
+def signed_rank(gains: Floats) -> tuple[float, float]:
+    """Wilcoxon's two-sided test of a change within runs: its direction, by sign, and p."""
+    from scipy.stats import rankdata, wilcoxon
+
+    changed = gains[gains != 0]
+    if not len(changed):
+        return 0.0, 1.0
+    direction = float(np.sign(changed) @ rankdata(np.abs(changed)))
+    method = "exact" if len(changed) <= 50 else "asymptotic"
+    return direction, float(wilcoxon(changed, method=method).pvalue)
 
 
 def groups(results: Results, metric: Metric | str) -> list[Group]:

@@ -145,7 +145,6 @@ def _read(file: Any) -> "DataFrame":
         dtype={"condition": str, "parents": str},  # a condition may be named "1" or "NA"
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
     table["condition"] = table["condition"].str.removeprefix("'")
     return table

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from experiments_app.lab import catalog
 from experiments_app.lab.records import Metric
 from experiments_app.lab.results import (
     COUNTERS,
@@ -68,3 +69,28 @@ def many(conditions, replicates, generations):
         logarithmic=True,
         generations=generations,
     )
+
+
+def condition(study_name, name, runs, champions=dict, **settings):
+    """A condition of a real study, with made-up runs."""
+    parsed = catalog.study(study_name).settings_model.parse(settings)
+    return ConditionResult(name, parsed, runs, champions)
+
+
+def experiment(study_name, *conditions):
+    return Results("Made up", catalog.study(study_name), 1, conditions)
+
+
+def walkers(alone, learning, **shared):
+    """The locomotion paper's two arms, under names that do not give them away."""
+    shared = {"feedback": False, **shared}
+    return experiment(
+        "locomotion",
+        condition("locomotion", "B", learning, learning_trials=100, **shared),
+        condition("locomotion", "A", alone, **shared),
+    )
+
+
+def ramps(*ends, key="speed_mean", shape=1.0):
+    """Runs of 30 generations that rise from 0 to each end; below a `shape` of 1, early on."""
+    return [run(**{key: end * np.linspace(0, 1, 30) ** shape}) for end in ends]

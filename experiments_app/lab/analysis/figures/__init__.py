@@ -4,7 +4,9 @@ A point that stands for a run has the customdata `[run id]`, and for a robot `[r
 """
 
 from .boxes import finals
+from .data import figure_csv
 from .over_time import BANDS, ROBOT_HOURS, TRIAL_SECONDS, X_AXES, curves
+from .paper import can_draw, counterpart
 from .robots import scatter
 from .style import colour
 
@@ -13,8 +15,11 @@ __all__ = [
     "ROBOT_HOURS",
     "TRIAL_SECONDS",
     "X_AXES",
+    "can_draw",
     "colour",
+    "counterpart",
     "curves",
+    "figure_csv",
     "finals",
     "scatter",
 ]

@@ -1,13 +1,14 @@
 """Final values: a box per condition, with its runs as points and marks of significance."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations, zip_longest
 
 import numpy as np
 
 from ...records import Json, Metric
 from ...results import Results
-from ..runs import find_metric, left_out
-from ..statistics import STARS, Comparison, Group, pairwise
+from ..runs import find_metric
+from ..statistics import STARS, Comparison, Group, compare
 from . import style
 from .style import Series, numbers
 
@@ -15,38 +16,57 @@ MOST_POINTS = 7_000
 MOST_BRACKETS = 6
 GOLDEN = (5**0.5 - 1) / 2  # its multiples scatter points evenly, and the same way every time
 
+# For each series, a trace to draw next to it, whose x is its distance from the middle.
+Beside = Sequence[Json | None]
+
 
 def finals(results: Results, metric: Metric | str) -> Json:
     metric = find_metric(results, metric)
     return draw_finals(style.series_of(results, metric.key), metric)
 
 
-def draw_finals(series: Sequence[Series], metric: Metric) -> Json:
-    everything = [(each, Group.of(each.name, each.runs, each.key)) for each in series]
-    boxes = [(each, group) for each, group in everything if group.n]
+def draw_finals(
+    series: Sequence[Series],
+    metric: Metric,
+    beside: Beside = (),
+    note: str = "",
+    *,
+    means: bool = False,
+) -> Json:
+    """Boxes or, with `means`, each mean with its interval. `note` explains `beside`."""
+    columns = [
+        (each, group, extra)
+        for each, extra in zip_longest(series, beside)
+        if (group := Group.of(each.name, each.runs, each.key)).n
+    ]
     y_title = style.axis_title(metric)
-    if not boxes:
+    if not columns:
         return style.empty("", y_title, "No run has finished with a value of this metric.")
 
-    groups = [group for _, group in boxes]
-    limit = MOST_POINTS // len(boxes)
-    traces = [
-        trace
-        for place, (each, group) in enumerate(boxes)
-        for trace in _box(place, each, group, metric, limit)
-    ]
-    shapes, annotations, notes = _marks(groups)
-    if any(group.n > limit for group in groups):
+    groups = [group for _, group, _ in columns]
+    limit = MOST_POINTS // len(columns)
+    traces: list[Json] = []
+    for place, (each, group, extra) in enumerate(columns):
+        traces += (
+            [_mean(place, each, group, metric)]
+            if means
+            else _box(place, each, group, metric, limit)
+        )
+        traces += [extra | {"x": [place + extra["x"][0]]}] if extra else []
+    # Two metrics of the same runs are not independent, so they are not tested.
+    pairs = [(a[1], b[1]) for a, b in combinations(columns, 2) if a[0].runs is not b[0].runs]
+    shapes, annotations, marks = _marks(groups, compare(pairs), _heights(traces), means)
+    notes = ["Means with 95% intervals."] if means else []
+    notes += [note] if any(extra for _, _, extra in columns) else []
+    notes += marks
+    if not means and any(group.n > limit for group in groups):
         notes.append(f"Points show {limit:,} runs of a box, evenly spaced by rank.")
-    every = {id(run): run for each in series for run in each.runs}
-    used = {id(run): run for group in groups for run in group.runs}
-    if missing := left_out(every.values(), used.values()):
-        notes.append(f"Runs not shown: {missing}.")
-    width = max(60 // len(boxes), 11)
+    notes += style.not_shown(series, (run for group in groups for run in group.runs))
+    width = max(60 // len(columns), 11)
     x_axis = {
-        "tickvals": list(range(len(boxes))),
+        "tickvals": list(range(len(columns))),
         "ticktext": [f"{style.wrapped(g.name, width)}<br>n = {g.n:,}" for g in groups],
-        "range": [-0.6, len(boxes) - 0.4],
+        "range": [-0.6, len(columns) - 0.4],
         "showgrid": False,
         "fixedrange": True,
     }
@@ -103,26 +123,49 @@ def _box(place: int, series: Series, group: Group, metric: Metric, limit: int) -
     }
 
 
-def _marks(groups: Sequence[Group]) -> tuple[list[Json], list[Json], list[str]]:
-    """Brackets between all pairs or, if there are too many, marks against the highest box."""
-    tests = pairwise(groups)
+def _mean(place: int, series: Series, group: Group, metric: Metric) -> Json:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": style.wrapped(series.name, 40, 1),
+        "x": [place],
+        "y": numbers([group.mean.value]),
+        "marker": {"color": series.colour, "size": 12},
+        "hovertemplate": style.hover_value(metric, "y"),
+        "meta": style.tag(series.name, "mean"),
+    } | (style.error_bar(*group.mean, series.colour) if group.n > 1 else {})
+
+
+def _heights(traces: Sequence[Json]) -> list[float]:
+    heights = []
+    for trace in traces:
+        heights += trace.get("y", [])
+        if bar := trace.get("error_y"):
+            heights += [trace["y"][0] + bar["array"][0], trace["y"][0] - bar["arrayminus"][0]]
+    return heights
+
+
+def _marks(
+    groups: Sequence[Group], tests: Sequence[Comparison], heights: Sequence[float], means: bool
+) -> tuple[list[Json], list[Json], list[str]]:
+    """Brackets between all pairs or, if there are too many, marks against the highest group."""
     if not tests:
         return [], [], []
     if not any(test.testable for test in tests):
         return [], [], ["Too few runs to test for a difference."]
-    values = np.concatenate([group.values for group in groups])
-    top, step = float(values.max()), 0.09 * float(np.ptp(values) or 1)
+    top, step = max(heights), 0.09 * float(np.ptp(heights) or 1)
     key = "  ".join(f"{stars} < {level}" for level, stars in reversed(STARS.items()))
     notes = [f"Mann-Whitney{', Holm-corrected' if len(tests) > 1 else ''} p: {key}"]
-    shapes, labels = [], []
+    shapes: list[Json] = []
+    labels: list[Json] = []
 
     def label(test: Comparison, x: float, y: float) -> Json:
         font = {"size": 14 if "*" in test.mark else 11}
         return {"text": test.mark, "x": x, "y": y, "yshift": 7, "showarrow": False, "font": font}
 
     if len(tests) > MOST_BRACKETS:
-        best = max(groups, key=lambda group: (group.median.value, group.mean.value))
-        notes.append("Each mark compares its box with the highest (▲).")
+        best = max(groups, key=lambda g: (0 if means else g.median.value, g.mean.value))
+        notes.append("Each mark is a comparison with the highest (▲).")
         labels.append({"text": "▲", "x": groups.index(best), "y": top + step, "showarrow": False})
         for test in tests:
             if best in (test.first, test.second):

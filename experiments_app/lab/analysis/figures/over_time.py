@@ -16,7 +16,6 @@ from ..runs import (
     count_runs,
     find_metric,
     finished,
-    left_out,
     shared_generations,
 )
 from ..statistics import mean_interval, quartiles
@@ -116,7 +115,13 @@ class _Split:
         return f"{style.wrapped(self.series.name, 40, 1)} ({count_runs(len(self.curve), kind)})"
 
 
-def draw_curves(series: Sequence[Series], metric: Metric, view: View, logarithmic: bool) -> Json:
+def draw_curves(
+    series: Sequence[Series],
+    metric: Metric,
+    view: View,
+    logarithmic: bool,
+    notes: Sequence[str] = (),
+) -> Json:
     everything = [_Split.of(each, view.single_runs) for each in series]
     splits = [split for split in everything if split.curve]
     x_title, y_title = style.axis_title(X_AXES[view.x]), style.axis_title(metric)
@@ -151,7 +156,7 @@ def draw_curves(series: Sequence[Series], metric: Metric, view: View, logarithmi
         traces,
         x_axis,
         style.titled(y_title),
-        list(_notes(everything, view, shown)),
+        [*_notes(everything, view, shown), *notes],
         showlegend=True,
         uirevision=f"{metric.key} {view.x} {pen.logarithmic}",
     )
@@ -166,10 +171,8 @@ def _notes(splits: Sequence[_Split], view: View, shown: int) -> Iterator[str]:
         yield f"Dotted: {count_runs(under_way, 'unfinished')}."
     if shown < (singles := under_way + sum(len(split.singles) for split in splits)):
         yield f"Thin lines show {shown:,} of {singles:,} runs."
-    every = {id(run): run for split in splits for run in split.series.runs}
-    drawn = {id(run): run for split in splits for run in split.curve + split.under_way}
-    if missing := left_out(every.values(), drawn.values()):
-        yield f"Runs not shown: {missing}."
+    drawn = (run for split in splits for run in split.curve + split.under_way)
+    yield from style.not_shown((split.series for split in splits), drawn)
 
 
 @dataclass(frozen=True)
@@ -192,11 +195,7 @@ class _Pen:
             if len(x) <= (MOST_MARKERS if len(runs) == 1 else 1)
             else "lines",
             "marker": {"size": 6 if len(x) > 1 else 9},
-            "line": {
-                "color": series.colour,
-                "width": 2.5,
-                "dash": "dash" if series.secondary else "solid",
-            },
+            "line": {"color": series.colour, "width": 2.5},
         }
         if len(runs) == 1:
             run = runs[0]

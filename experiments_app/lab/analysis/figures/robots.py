@@ -57,7 +57,7 @@ def scatter(
         marker |= {"color": shades, "colorscale": SCALE, "colorbar": bar}
     traces = [trace(kept, "Robot", marker)]
     notes = []
-    if starred := [index for index in placed if robots[index].number == champion]:
+    if starred := [index for index in placed.tolist() if robots[index].number == champion]:
         outline = {"color": "#ffffff", "width": 1}
         star = {"symbol": "star", "size": 17, "color": style.colour(5), "line": outline}
         traces.append(trace(starred, "Champion", star))

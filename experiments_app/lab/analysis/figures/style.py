@@ -2,15 +2,16 @@
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...records import Json, Metric
-from ...results import Results, RunResult
+from ...results import ConditionResult, Results, RunResult
+from ..runs import left_out
 
 # Okabe and Ito's palette without its black and yellow, then three of Tol's muted colours.
 PALETTE = (
@@ -33,12 +34,21 @@ class Series:
     generations: int  # planned
     secondary: bool = False  # drawn so as to tell it from another series of the same colour
 
+    @classmethod
+    def of(cls, index: int, condition: ConditionResult, key: str) -> Self:
+        generations = condition.settings.generations
+        return cls(condition.name, colour(index), condition.runs, key, generations)
+
 
 def series_of(results: Results, key: str) -> list[Series]:
-    return [
-        Series(condition.name, colour(index), condition.runs, key, condition.settings.generations)
-        for index, condition in enumerate(results.conditions)
-    ]
+    return [Series.of(index, each, key) for index, each in enumerate(results.conditions)]
+
+
+def not_shown(series: Iterable[Series], drawn: Iterable[RunResult]) -> list[str]:
+    """A note that counts the runs which a figure leaves out, if there are any."""
+    every = {id(run): run for each in series for run in each.runs}
+    missing = left_out(every.values(), {id(run): run for run in drawn}.values())
+    return [f"Runs not shown: {missing}."] if missing else []
 
 
 def colour(index: int) -> str:
@@ -91,6 +101,12 @@ def spread(count: int, limit: int) -> NDArray[np.int_]:
 def tag(name: str, quantity: str) -> Json:
     """A trace's `meta`, which says what its numbers are when the figure is saved as CSV."""
     return {"series": plain(name), "quantity": quantity}
+
+
+def error_bar(value: float, low: float, high: float, colour: str) -> Json:
+    up, down = numbers([high - value, value - low])
+    bar = {"array": [up], "arrayminus": [down], "color": colour, "thickness": 1.5, "width": 4}
+    return {"error_y": bar}
 
 
 def figure(traces: list[Json], x: Json, y: Json, notes: Sequence[str] = (), **layout: Any) -> Json:

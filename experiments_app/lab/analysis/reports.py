@@ -1,0 +1,152 @@
+"""Text for a paper: tables of statistics as CSV and LaTeX, and a methods paragraph."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from importlib import metadata
+from itertools import zip_longest
+from re import split
+
+from ..records import Metric
+from ..results import Results
+from . import wording
+from .runs import count_runs, finished, left_out
+from .statistics import Comparison, Group
+from .tables import csv_text
+
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": " "}
+    # After a row's "\\", LaTeX would read a leading bracket or star as an option.
+    | {"[": "{[}", "]": "{]}", "*": "{*}"}
+)
+
+
+def summary_csv(metric: Metric, groups: Sequence[Group]) -> str:
+    header = ["metric", "condition", "n", "median", "q1", "q3", "mean", "mean_low", "mean_high"]
+    rows = ([metric.key, g.name, g.n, *g.median, *g.mean, g.left_out] for g in groups)
+    return csv_text([[*header, "left_out"], *rows])
+
+
+def tests_csv(metric: Metric, tests: Sequence[Comparison]) -> str:
+    header = ["metric", "first", "second", "n_first", "n_second", "median_first", "median_second"]
+    header += ["u", "cliffs_delta", "delta_low", "delta_high", "p", "p_holm", "reading"]
+    rows = (
+        [
+            *(metric.key, test.first.name, test.second.name, test.first.n, test.second.n),
+            *(test.first.median.value, test.second.median.value),
+            *(test.u, *test.effect, test.p, test.p_holm, test.reading),
+        ]
+        for test in tests
+    )
+    return csv_text([header, *rows])
+
+
+def tests_latex(metric: Metric, groups: Sequence[Group], tests: Sequence[Comparison]) -> str:
+    """A table that needs the booktabs package."""
+
+    def row(test: Comparison) -> str:
+        pair = (test.first, test.second)
+        cells = [
+            *(group.name.translate(_LATEX) for group in pair),
+            " / ".join(str(group.n) for group in pair),
+            " / ".join(
+                f"${wording.number(group.median.value).replace(',', '{,}')}$" for group in pair
+            ),
+            f"${wording.effect(*test.effect)}$".replace(" [", r"\ ["),
+            *(f"${wording.p_value(p)}$" for p in (test.p, test.p_holm)),
+        ]
+        return " & ".join(cells) + ("" if test.testable else r"$^\dagger$") + r" \\"
+
+    caption = f"{metric.label}{f' ({metric.unit})' if metric.unit else ''} at the end of each run."
+    caption += " Two-sided Mann-Whitney tests; the unit is the run."
+    if missing := [f"{group.left_out} of {group.name}" for group in groups if group.left_out]:
+        caption += f" Runs left out: {'; '.join(missing)}."
+    few = "" if all(test.testable for test in tests) else r" $\dagger$ Too few runs for a test."
+    lines = [
+        r"% Needs \usepackage{booktabs}",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{caption.translate(_LATEX)}{few}}}",
+        r"\begin{tabular}{llccccc}",
+        r"\toprule",
+        r"First & Second & $n$ & Medians & Cliff's $\delta$ [95\% CI] & $p$ & Holm $p$ \\",
+        r"\midrule",
+        *map(row, tests),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def methods(results: Results) -> str:
+    """What was run and how it was analysed, with the seed and the versions."""
+    paper = results.study.paper
+    sentences = [
+        f"We used Evosite {metadata.version('evosite')}, whose {results.study.name} study follows "
+        f"doi:{paper.doi}.",
+        *_conditions(results),
+        *_runs(results),
+        f"Each run's seed derives from the experiment's seed, {results.seed}, and the numbers of "
+        "its condition and replicate, through NumPy's SeedSequence.",
+        *_versions(results),
+    ]
+    if len(results.conditions) > 1:
+        sentences.append(
+            "The unit of analysis is the run. We compared the final values of finished runs with "
+            f"two-sided Mann-Whitney U tests (SciPy {metadata.version('scipy')}), corrected by "
+            "Holm's method over the pairs of conditions, and give effect sizes as Cliff's delta "
+            "with Newcombe's 95% interval."
+        )
+    return " ".join(sentences)
+
+
+def _conditions(results: Results) -> Iterator[str]:
+    """Each of the study's sentences once, under the conditions that it describes."""
+    texts = (results.study.methods(condition.settings) for condition in results.conditions)
+    sentences = [split(r"(?<=\.)\s+(?=[A-Z])", text) for text in texts]
+    described = defaultdict(list)
+    for same_place in zip_longest(*sentences):
+        for condition, sentence in zip(results.conditions, same_place, strict=True):
+            if sentence:
+                described[sentence].append(f"“{condition.name}”")
+    for sentence, names in described.items():
+        if len(names) == len(results.conditions):
+            yield sentence
+        else:
+            first, space, rest = sentence.partition(" ")
+            yield f"In {_listed(names)}, {first.lower() if first.istitle() else first}{space}{rest}"
+
+
+def _runs(results: Results) -> Iterator[str]:
+    by_count = defaultdict(list)
+    for condition in results.conditions:
+        by_count[len(condition.runs)].append(f"“{condition.name}”")
+    counts = [
+        f"{count_runs(count, 'independent' if count > 1 else '')} of "
+        f"{'each of ' if len(names) > 1 else ''}{_listed(names)}"
+        for count, names in by_count.items()
+    ]
+    yield f"We made {_listed(counts)}."
+    missing = [
+        f"{words} of “{condition.name}”"
+        for condition in results.conditions
+        if (words := left_out(condition.runs, finished(condition.runs)))
+    ]
+    if missing:
+        yield f"The analysis leaves out these runs: {'; '.join(missing)}."
+
+
+def _versions(results: Results) -> Iterator[str]:
+    used = {
+        pair for each in results.conditions for run in each.runs for pair in run.software.items()
+    }
+    names = {results.study.name: f"{results.study.name} study version"}
+    if used:
+        versions = [f"{names.get(name, name)} {version}" for name, version in sorted(used)]
+        yield f"Runs used {_listed(versions)}."
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,34 @@
+"""Numbers as a results section prints them."""
+
+from math import isnan
+
+from .statistics import ALPHA
+
+UNDEFINED = "–"
+
+
+def number(value: float) -> str:
+    """Three significant digits, or all the whole ones."""
+    if isnan(value):
+        return UNDEFINED
+    return f"{value:,.0f}" if abs(value) >= 99.95 else f"{value:.3g}"
+
+
+def within(value: float, low: float | None = None, high: float | None = None) -> str:
+    if low is None or high is None or isnan(low):
+        return number(value)
+    return f"{number(value)} [{number(low)}, {number(high)}]"
+
+
+def effect(value: float, low: float, high: float) -> str:
+    return UNDEFINED if isnan(value) else f"{value:+.2f} [{low:+.2f}, {high:+.2f}]"
+
+
+def p_value(p: float) -> str:
+    if isnan(p):
+        return UNDEFINED
+    if p < 0.0001:
+        return "< 0.0001"
+    # Rounding must not hide on which side of the threshold p falls.
+    text = f"{p:.3g}" if 0.04 < p < 0.06 else f"{p:.2g}"
+    return f"< {ALPHA}" if p < ALPHA <= float(text) else text

@@ -1,0 +1,127 @@
+from math import erfc, isnan, sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy import stats
+
+from experiments_app.lab.analysis import statistics
+from experiments_app.lab.analysis.statistics import Group, groups, holm, pairwise
+from experiments_app.lab.errors import InputError
+from experiments_app.lab.results import Status
+from tests.lab.analysis.made_up import ending, results, run
+
+quick = settings(max_examples=40, deadline=None, derandomize=True)
+samples = st.lists(st.integers(0, 12), min_size=5, max_size=12)
+
+
+def compared(first, second):
+    (test,) = pairwise(groups(results({"A": ending(*first), "B": ending(*second)}), "speed"))
+    return test
+
+
+def test_groups_that_do_not_overlap_get_the_exact_p():
+    test = compared([5, 6, 7, 8], [1, 2, 3, 4])
+    assert (test.u, test.effect.value) == (16, 1)
+    assert test.p == pytest.approx(2 / 70)  # 2 of the 70 ways to split 8 ranks
+    assert (test.mark, test.reading) == ("*", "A is higher.")
+
+
+def test_ties_share_ranks_and_shrink_the_variance():
+    test = compared([1, 2, 2, 3, 3], [2, 3, 4, 4, 5])
+    # A's ranks are 1, 3, 3, 6, 6, so U = 19 - 15. The ties come in groups of 3, 3 and 2.
+    variance = 25 / 12 * (11 - (24 + 24 + 6) / 90)
+    assert test.u == 4
+    assert test.p == pytest.approx(erfc((12.5 - 4 - 0.5) / sqrt(2 * variance)))
+    assert test.effect.value == pytest.approx(2 * 4 / 25 - 1)
+
+
+def test_identical_values_give_p_of_1_and_an_interval_that_stays_wide():
+    test = compared([60] * 5, [60] * 5)
+    assert (test.p, test.effect.value, test.reading) == (1, 0, "Every run has the same value.")
+    assert test.effect.low < -0.5 and test.effect.high > 0.5
+
+
+def test_one_replicate_has_no_interval_and_no_significance():
+    test = compared([100], range(60))
+    assert test.first.mean.value == 100 and isnan(test.first.mean.low)
+    assert test.mark == "too few runs" and "single run" in test.reading
+
+
+def test_three_tied_runs_a_side_are_too_few_whatever_the_approximation_says():
+    assert stats.mannwhitneyu([2, 2, 2], [1, 1, 1]).pvalue < 0.05
+    test = compared([2, 2, 2], [1, 1, 1])
+    assert test.p == pytest.approx(0.1)
+    assert test.reading == "Too few runs: with 3 and 3, no outcome can reach p < 0.05."
+
+
+@pytest.mark.parametrize("sizes", [(2, 7), (2, 8), (3, 4), (3, 5), (4, 4), (9, 2), (9, 9)])
+def test_runs_are_enough_exactly_when_complete_separation_is_significant(sizes):
+    test = compared(range(100, 100 + sizes[0]), range(sizes[1]))
+    assert test.testable == (test.p < 0.05)
+
+
+def test_only_finished_runs_count_and_the_others_are_named():
+    others = [run(status, speed=[0, 99]) for status in Status if status != Status.FINISHED]
+    group = Group.of("A", [*ending(1, 2, 6), *others, run(speed=[1, None])], "speed")
+    assert group.values.tolist() == [1, 2, 6]
+    assert group.left_out == "3 unfinished, 1 failed, 1 cancelled, 1 without a value"
+    assert group.median == (2, 1.5, 4)
+    half = 4.302653 * sqrt(7 / 3)
+    assert group.mean == pytest.approx((3, 3 - half, 3 + half))
+
+
+def test_a_condition_with_no_finished_run_is_not_tested_or_corrected_for():
+    made = results({"A": ending(1, 2), "B": [run(Status.FAILED, speed=[1])], "C": ending(3, 4)})
+    (test,) = pairwise(groups(made, "speed"))
+    assert (test.second.name, test.family) == ("C", 1)
+
+
+def test_holm_matches_a_worked_example():
+    corrected = holm(np.array([0.01, 0.04, 0.03, 0.005, 0.9]))
+    assert corrected == pytest.approx([0.04, 0.09, 0.09, 0.025, 0.9])
+
+
+def test_significance_lost_to_the_correction_is_said():
+    made = results({name: ending(*range(4 * k, 4 * k + 4)) for k, name in enumerate("ABC")})
+    for test in pairwise(groups(made, "speed")):
+        assert test.p_holm == pytest.approx(6 / 70)
+        assert (test.mark, test.reading) == (
+            "n.s.",
+            "Significant only before correcting for 3 tests.",
+        )
+
+
+@quick
+@given(st.lists(samples, min_size=2, max_size=4))
+def test_every_pair_gets_scipys_default_result(values):
+    made = results({str(index): ending(*each) for index, each in enumerate(values)})
+    for test in pairwise(groups(made, "speed")):
+        expected = stats.mannwhitneyu(test.first.values, test.second.values)
+        assert (test.u, test.p) == pytest.approx(tuple(expected))
+        assert -1 <= test.effect.low <= test.effect.value <= test.effect.high <= 1
+
+
+def test_the_effects_interval_covers_the_true_effect_about_95_times_in_100():
+    random, true = np.random.default_rng(1), 2 * stats.norm.cdf(1 / sqrt(2)) - 1
+    pairs = [
+        (Group("A", (), random.normal(1, 1, 10)), Group("B", (), random.normal(0, 1, 10)))
+        for _ in range(1000)
+    ]
+    covered = [test.effect.low <= true <= test.effect.high for test in statistics.compare(pairs)]
+    assert 0.93 < np.mean(covered) < 0.98
+
+
+@quick
+@given(arrays(float, (6, 3), elements=st.floats(-9, 9) | st.just(np.nan)))
+def test_quartiles_skip_undefined_values_as_numpy_does(table):
+    table[0] = 1
+    expected = np.nanpercentile(table, [25, 50, 75], axis=0)
+    assert np.array(statistics.quartiles(table)) == pytest.approx(expected)
+
+
+def test_an_unknown_metric_is_refused_with_the_known_ones():
+    with pytest.raises(InputError, match="speed, size"):
+        groups(results({"A": []}), "sped")
