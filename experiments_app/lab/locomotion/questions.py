@@ -11,7 +11,7 @@ from ..physics.world import Terrain
 from ..records import Individual, Job, Json, Outcome
 from ..settings import StrictModel
 from ..study import CHECK, REPLAY
-from .encodings import adult, encoding
+from .encodings import encoding
 from .geometry import is_self_touching
 from .phenotype import Phenotype
 from .scene import Scene, scene
@@ -78,7 +78,7 @@ def question(settings: LocomotionSettings, robot: Individual, kind: str, options
     changes = WhatIfOptions.parse(options)
     if kind == WHAT_IF and not changes.label:
         raise InputError(f"a what-if needs a change: {', '.join(WhatIfOptions.model_fields)}")
-    _check_against(adult(settings, robot), robot, changes)
+    _check_against(settings, robot, changes)
     values = settings.model_dump(mode="json", exclude={"genotype_file"}) | changes.ground
     LocomotionSettings.parse(values)
     gait = "start" if changes.before_learning else "oscillators"
@@ -93,8 +93,13 @@ def question(settings: LocomotionSettings, robot: Individual, kind: str, options
     )
 
 
-def _check_against(walker: Phenotype, robot: Individual, changes: WhatIfOptions) -> None:
-    problems = []
+def _check_against(settings: LocomotionSettings, robot: Individual, changes: WhatIfOptions) -> None:
+    walker = encoding(settings).phenotype(robot.genome)
+    problems = [
+        Problem((key,), f"counts only on {terrain} ground")
+        for key, terrain in (("tilt_degrees", "tilted"), ("bump_height", "rough"))
+        if key in changes.ground and (changes.terrain or settings.terrain) != terrain
+    ]
     if changes.before_learning and not robot.learned:
         problems.append(Problem(("before_learning",), "this robot did not learn"))
     if changes.freeze is not None and changes.freeze not in walker.hinges:

@@ -2,9 +2,12 @@
 
 import json
 import math
+from base64 import b64decode
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from experiments_app.lab.locomotion.settings import LocomotionSettings
 from experiments_app.lab.locomotion.study import STUDY
@@ -69,3 +72,9 @@ run = cache(evolve)
 def run_of(genotype, **changes):
     """A run whose robot 0 has this genotype."""
     return run(genotype_file=genotype, population=2, generations=1, mutation_rate=0, **changes)
+
+
+def track(replay, name):
+    packed = replay["recording"][name]
+    values = np.frombuffer(b64decode(packed["int16"]), "<i2") * packed["scale"]
+    return values.reshape(-1, packed["columns"])

@@ -1,6 +1,3 @@
-import json
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -10,15 +7,14 @@ from experiments_app.lab.locomotion.descriptors import descriptors
 from experiments_app.lab.locomotion.develop import develop, rewrite
 from experiments_app.lab.locomotion.genotype import read_genotype, sentence_length
 from experiments_app.lab.locomotion.geometry import is_self_touching
-
-LINES = (Path(__file__).parents[2] / "data" / "lsystem_vectors.jsonl").read_text().splitlines()
+from tests.lab.locomotion.runs import VECTORS
 
 
 def close(actual, expected, tolerance=1e-6):
     np.testing.assert_allclose(np.ravel(actual), np.ravel(expected), atol=tolerance, rtol=0)
 
 
-@pytest.mark.parametrize("vector", [*map(json.loads, LINES)], ids=lambda vector: vector["id"])
+@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["id"])
 def test_a_genotype_grows_as_it_does_in_revolve(vector):
     genotype = read_genotype(vector["genotype"])
     grown = develop(genotype, vector["max_modules"])

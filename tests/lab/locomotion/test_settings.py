@@ -1,0 +1,175 @@
+import numpy as np
+import pytest
+
+from experiments_app.lab import catalog
+from experiments_app.lab.definition import Definition
+from experiments_app.lab.errors import InputError
+from experiments_app.lab.locomotion import settings as settings_module
+from experiments_app.lab.locomotion.classics import CLASSICS
+from experiments_app.lab.locomotion.robot_file import write_robot
+from experiments_app.lab.locomotion.settings import LocomotionSettings
+from experiments_app.lab.locomotion.study import STUDY
+from experiments_app.lab.physics.engine import installed_engines
+from tests.lab.locomotion.runs import SMALL, WALKERS, evolve, run, run_of, track
+
+GECKO, SNAKE = (write_robot(CLASSICS[name], name) for name in ("gecko", "snake"))
+LEARNING = {"learning_trials": 5, "population": 4, "offspring": 2, "generations": 2}
+# Setting → its other value, and the settings under which it counts.
+OF_THE_SEARCH = {
+    "population": (9, {}),
+    "offspring": (5, {}),
+    "generations": (4, {}),
+    "selection": ("afpo", {}),
+    "tournament_size": (6, {}),
+    "crossover_rate": (0.1, {}),
+    "mutation_rate": (0, {"offspring": 12}),
+    "learning_trials": (20, LEARNING),
+    "learning_sigma": (1, LEARNING),
+    "learning_start": ("random", LEARNING),
+    "inheritance": ("lamarckian", LEARNING),
+    "body": ("snake", {}),
+    "robot_file": (SNAKE, {"body": "file", "robot_file": GECKO}),
+    "genotype_file": (WALKERS[0]["genotype"], {}),
+    "max_modules": (4, {}),
+}
+PHYSICAL = {
+    "feedback": (False, {}),
+    "trial_seconds": (3, {}),
+    "task": ("forward", {}),
+    "target_x": (-1, {"task": "target"}),
+    "target_y": (-1, {"task": "target"}),
+    "terrain": ("tilted", {}),
+    "friction": (0.3, {}),
+    "tilt_degrees": (10, {"terrain": "tilted"}),
+    "bump_height": (1, {"terrain": "rough"}),
+    "terrain_seed": (1, {"terrain": "rough"}),
+}
+PLUGIN = """
+def level(walk):
+    heights = walk.recording.positions[:, 2]
+    return walk.speed - heights.std() - walk.descriptors["absolute_size"]
+
+def undecided(walk):
+    return float("nan")
+
+def broken(walk):
+    return walk.colour
+"""
+
+
+def scores(result):
+    return [robot.score for robot in result.robots]
+
+
+def test_every_setting_has_a_test_that_it_matters():
+    tested_below = {"engine", "fitness_function"}
+    assert {*OF_THE_SEARCH, *PHYSICAL, *tested_below} == set(LocomotionSettings.model_fields)
+
+
+@pytest.mark.parametrize("key", OF_THE_SEARCH)
+def test_changing_the_search_changes_the_run(key):
+    value, context = OF_THE_SEARCH[key]
+    assert scores(run(**context | {key: value})) != scores(run(**context))
+
+
+@pytest.mark.parametrize("engine", installed_engines())
+@pytest.mark.parametrize("key", PHYSICAL)
+def test_changing_the_trial_changes_the_run_in_each_engine(key, engine):
+    value, context = PHYSICAL[key]
+    usual, other = (
+        run_of(WALKERS[0]["genotype"], engine=engine, **context, **change).robots[0].score
+        for change in ({}, {key: value})
+    )
+    assert abs(usual - other) > 1e-4
+
+
+def test_each_engine_gives_its_own_result():
+    found = {run_of(WALKERS[0]["genotype"], engine=e).robots[0].score for e in installed_engines()}
+    assert len(found) == len(installed_engines())
+
+
+@pytest.mark.parametrize("task", ["forward", "target"])
+def test_a_task_scores_the_way_that_the_robot_went(task):
+    result = run(task=task, body="gecko", generations=1, trial_seconds=5, target_x=-2)
+    for robot in result.robots:
+        start, *_, end = 100 * track(result.ask(robot, "replay"), "path")[:, :2]
+        ahead = (end - start)[1] / 5
+        nearer = (np.hypot(*start - (-200, 100)) - np.hypot(*end - (-200, 100))) / 5
+        expected = {"forward": ahead if ahead > 0 else ahead / 10, "target": nearer}
+        assert robot.score == pytest.approx(expected[task], abs=1e-3)
+    assert min(scores(result)) < 0 < max(scores(result))
+    assert STUDY.headline(result.settings) == ("fitness_mean", "fitness")
+
+
+@pytest.fixture
+def plugin(tmp_path, monkeypatch):
+    (tmp_path / "gaits.py").write_text(PLUGIN)
+    (info := tmp_path / "my_gaits-1.2.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: my-gaits\nVersion: 1.2\n")
+    entries = (f"{name} = gaits:{name}\n" for name in ("level", "undecided", "broken"))
+    (info / "entry_points.txt").write_text("[evosite.fitness]\n" + "".join(entries))
+    monkeypatch.syspath_prepend(tmp_path)
+
+
+def test_an_installed_fitness_function_is_offered_used_and_versioned(plugin):
+    assert "level" in LocomotionSettings.choices_here("fitness_function")
+    result = evolve(fitness_function="level", learning_trials=5, population=2, generations=2)
+    robot = result.champion
+    assert robot.score == pytest.approx(robot.metrics["speed"] - robot.metrics["size"], abs=0.05)
+    assert result.ask(robot, "replay")["fitness"] == robot.score
+    assert catalog.software(STUDY, result.settings)["my-gaits"] == "1.2"
+
+
+def test_a_fitness_function_may_give_no_fitness(plugin):
+    result = evolve(fitness_function="undecided")
+    assert set(scores(result)) == {None}
+    assert result.samples[-1].metrics["speed_mean"] > 0
+
+
+def test_a_fitness_function_that_fails_is_named(plugin):
+    with pytest.raises(InputError, match=r"“broken” failed: AttributeError.*colour"):
+        evolve(fitness_function="broken")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"engine": "pybullet"}, "engine: PyBullet is not installed"),
+        ({"fitness_function": "os:system"}, "no fitness function “os:system” is installed"),
+    ],
+)
+def test_what_is_not_installed_can_be_read_but_not_run(monkeypatch, change, message):
+    monkeypatch.setattr(settings_module, "installed_engines", lambda: {"mujoco": "mujoco-core"})
+    settings = LocomotionSettings.parse(SMALL | change)
+    assert LocomotionSettings.choices_here("engine") == {"mujoco": "MuJoCo"}
+    assert STUDY.describe(settings, run().champion)["boxes"]
+    with pytest.raises(InputError, match=message):
+        STUDY.start(settings, 1, None)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"population": 1}, "population: should be greater than or equal to 2"),
+        ({"genotype_file": "C C\nB"}, "genotype_file: line 2"),
+        ({"body": "file"}, "robot_file: is needed"),
+        ({"robot_file": GECKO}, "body: should be “file”"),
+        ({"body": "snake", "genotype_file": WALKERS[0]["genotype"]}, "body: should be “evolved”"),
+        ({"body": "file", "robot_file": "body: {type: Core}"}, "robot_file: .* no hinges"),
+        ({"selection": "afpo", "offspring": 1}, "offspring: should be at least 2"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused_by_name(values, message):
+    with pytest.raises(InputError, match=message):
+        LocomotionSettings.parse(values)
+
+
+def test_the_paper_preset_is_the_papers_design():
+    evolution, learning = Definition.from_preset("walkers-paper").conditions
+    settings = evolution.settings
+    assert settings.population + settings.offspring * (settings.generations - 1) == 1550
+    assert learning.settings == settings.model_copy(update={"learning_trials": 100})
+    assert (evolution.replicates, settings.engine, settings.feedback) == (10, "mujoco", False)
+    assert "CMA-ES" in STUDY.methods(learning.settings)
+    assert "CMA-ES" not in STUDY.methods(settings)
+    assert STUDY.estimate(learning.settings) > 50 * STUDY.estimate(settings)
