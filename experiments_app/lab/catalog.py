@@ -23,6 +23,14 @@ def studies() -> list[Study[Any]]:
     return [study(name) for name in NAMES]
 
 
+def study_that_reads(suffix: str) -> Study[Any]:
+    for name in NAMES:
+        if suffix in study(name).file_suffixes:
+            return study(name)
+    known = ", ".join(suffix for each in studies() for suffix in each.file_suffixes)
+    raise InputError(f"the name of a robot's file should end in one of {known}")
+
+
 def presets() -> dict[str, Preset]:
     return {preset.key: preset for each in studies() for preset in each.presets}
 

@@ -7,24 +7,31 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 import tomli_w
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
 from . import catalog
 from .errors import InputError, Problem
 from .records import Json
-from .settings import Settings, StrictModel
+from .settings import Settings, StrictModel, lower_keys
 from .study import Study
 
-MAX_BYTES = 1_000_000
 MAX_CONDITIONS = 100
 MAX_REPLICATES = 2_000
 MAX_RUNS = 20_000
-MAX_SEED = 2**53 - 1  # what JSON readers keep exactly
+MAX_SEED = 2**32 - 1
 SOLE_CONDITION = "Default"
+
+
+def _storable(name: str) -> str:
+    if "\0" in name:
+        raise ValueError("should not hold a null character")
+    return name
+
 
 Name = Annotated[
     str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00]*$"),
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    AfterValidator(_storable),
 ]
 Replicates = Annotated[int, Field(ge=1, le=MAX_REPLICATES)]
 
@@ -32,10 +39,14 @@ Replicates = Annotated[int, Field(ge=1, le=MAX_REPLICATES)]
 class Outline(StrictModel):
     """The top level of a definition."""
 
-    name: Name = "Untitled experiment"
-    study: str
-    seed: int = Field(1, ge=0, le=MAX_SEED)
-    replicates: Replicates = 1
+    name: Name = Field("Untitled experiment", title="Name")
+    study: str = Field(title="Study")
+    seed: int = Field(
+        1, ge=0, le=MAX_SEED, title="Seed", description="The same seed gives the same results."
+    )
+    replicates: Replicates = Field(
+        1, title="Replicates", description="Independent runs of each condition."
+    )
     settings: Json = Field(default_factory=dict, description="Shared by all conditions.")
     conditions: list[Json] = Field(
         default_factory=list,
@@ -141,16 +152,16 @@ def _commonest(values: list[Any]) -> Any:
 
 
 def _condition(study: Study[Any], outline: Outline, own: Json) -> Condition:
-    overrides = {"replicates": outline.replicates, **own}
+    overrides = {"replicates": outline.replicates, **lower_keys(own)}
     head = {key: overrides.pop(key) for key in _ConditionHead.model_fields if key in overrides}
-    settings = study.settings_model.parse(outline.settings | overrides)
+    settings = study.settings_model.parse(lower_keys(outline.settings) | overrides)
     parsed = _ConditionHead.parse(head)
     return Condition(parsed.name, parsed.replicates, settings)
 
 
 def _locate(problem: Problem, index: int, own: Json) -> Problem:
     """Blame the condition for what it sets itself, and the shared settings for the rest."""
-    is_own = problem.path and (problem.path[0] in own or problem.path[0] == "name")
+    is_own = problem.path and problem.path[0] in {"name", *map(str.lower, own)}
     place: tuple[str | int, ...] = ("conditions", index) if is_own else ("settings",)
     return Problem((*place, *problem.path), problem.message)
 

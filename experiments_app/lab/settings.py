@@ -1,8 +1,9 @@
 """How a study declares its settings: the form, the file, the API and the reference all read it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -40,6 +41,15 @@ def setting(
     return Field(default, title=label, description=help, json_schema_extra=extra, **limits)
 
 
+def lower_keys(values: Mapping[str, Any]) -> dict[str, Any]:
+    lowered: dict[str, Any] = {}
+    for key, value in values.items():
+        if key.lower() in lowered:
+            raise InputError([Problem((key,), "is given twice, in different letter case")])
+        lowered[key.lower()] = value
+    return lowered
+
+
 class StrictModel(BaseModel):
     """A frozen model whose complaints read well: they name the field and suggest the nearest."""
 
@@ -47,10 +57,19 @@ class StrictModel(BaseModel):
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Check values as people type them: keys and choices may be in any letter case."""
+        tidy = {key: cls._as_choice(key, value) for key, value in lower_keys(values).items()}
         try:
-            return cls.model_validate(values)
+            return cls.model_validate(tidy)
         except ValidationError as error:
             raise InputError(cls._problems(error)) from None
+
+    @classmethod
+    def _as_choice(cls, key: str, value: Any) -> Any:
+        choices = get_args(cls.model_fields[key].annotation) if key in cls.model_fields else ()
+        if isinstance(value, str) and value.strip().lower() in choices:
+            return value.strip().lower()
+        return value
 
     @classmethod
     def _problems(cls, error: ValidationError) -> Iterator[Problem]:
@@ -60,10 +79,12 @@ class StrictModel(BaseModel):
                 for path, message in cause.problems:
                     yield Problem((*detail["loc"], *path), message)
             elif detail["type"] == "extra_forbidden":
-                known = get_close_matches(str(detail["loc"][-1]).lower(), cls.model_fields, 1, 0)
+                known = get_close_matches(str(detail["loc"][-1]), cls.model_fields, 1, 0)
                 yield Problem(detail["loc"], f"unknown key; the nearest known one is {known[0]}")
             else:
-                message = str(cause or detail["msg"].replace("Input should", "should"))
+                message = str(
+                    cause or re.sub(r"^(Input|String) |, unable to parse.*", "", detail["msg"])
+                )
                 yield Problem(detail["loc"], message)
 
 

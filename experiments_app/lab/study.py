@@ -30,6 +30,8 @@ class Study(ABC, Generic[S]):
     robot_metrics: ClassVar[Sequence[Metric]]  # of individuals
     presets: ClassVar[Sequence[Preset]]
     logarithmic_generations: ClassVar[bool] = False
+    runs_in_parallel: ClassVar[bool] = True  # or else a run has one job at a time
+    keeps_every_robot: ClassVar[bool] = True  # or else only the champions of its samples
     champion_questions: ClassVar[Sequence[str]] = ()  # asked of each new champion
     final_questions: ClassVar[Sequence[str]] = ()  # asked of a finished run's champion
     file_suffixes: ClassVar[Sequence[str]] = ()  # what `evaluate` reads
@@ -54,7 +56,11 @@ class Study(ABC, Generic[S]):
 
     @abstractmethod
     def extend(self, state: Json, generations: int) -> Json:
-        """The state of a run that has been asked for more `generations`."""
+        """The state of a run that is to last `generations`, as many as before or more.
+
+        The caller forgets a last sample that no longer falls on the grid and, unless the study
+        keeps every robot, a champion that only that sample had.
+        """
 
     # Planning and reporting
 
@@ -81,6 +87,10 @@ class Study(ABC, Generic[S]):
     def front_axes(self, settings: S) -> Sequence[str]:
         """The robot metrics that are the objectives of the Pareto front, if there is one."""
         return ()
+
+    def population_axes(self, settings: S) -> Sequence[str]:
+        """The two robot metrics on which to plot a run's population first."""
+        return self.front_axes(settings)[:2]
 
     def warm_up(self) -> None:
         """Compile, or load from the cache, whatever the first job would otherwise wait for."""
