@@ -1,0 +1,90 @@
+"""The processes that the supervisor starts: `python -m evosite.children KIND [ARGUMENT…]`."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable
+
+import django
+
+from .cli import configure
+
+ORPHAN_SECONDS = 10
+
+
+def _when_dismissed(stop: Callable[[], object]) -> None:
+    """Standard input closes when the supervisor says stop, and also when it is killed."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        stop()
+        time.sleep(ORPHAN_SECONDS)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def web(host: str, port: str) -> None:
+    import uvicorn
+
+    from experiments_app.lab import catalog
+
+    config = uvicorn.Config(
+        "evosite.asgi:application",
+        host=host,
+        port=int(port),
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        ws_max_size=16_384,
+        ws_per_message_deflate=False,  # it would compress each update again for every viewer
+        timeout_graceful_shutdown=2,
+    )
+    config.load()
+    catalog.studies()  # slow to import, and the first page needs them
+    server = uvicorn.Server(config)
+    _when_dismissed(lambda: setattr(server, "should_exit", True))
+    server.run()
+
+
+def worker(experiment_id: str = "") -> None:
+    from experiments_app.execution.worker import Worker
+
+    from .celery import app
+
+    if experiment_id:
+        logging.disable(logging.INFO)  # `evosite run` has a progress bar instead
+    with Worker(int(experiment_id) if experiment_id else None) as this:
+
+        def stop() -> None:
+            this.finish()
+            os._exit(0)  # Celery has nothing worth saving
+
+        _when_dismissed(stop)
+        # The danger that Celery sees in running as root is pickle, which we do not accept.
+        warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
+        options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        app.start(["--quiet", "worker", *options])
+
+
+def compiler() -> None:
+    """Fill the cache of compiled code with time that the workers do not need."""
+    from experiments_app.lab import catalog
+
+    _when_dismissed(lambda: os._exit(0))
+    if hasattr(os, "nice"):
+        os.nice(10)
+    for study in catalog.studies():
+        study.warm_up()
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    configure()
+    django.setup()
+    kinds: dict[str, Callable[..., None]] = {"web": web, "worker": worker, "compiler": compiler}
+    kinds[sys.argv[1]](*sys.argv[2:])

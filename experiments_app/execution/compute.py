@@ -1,0 +1,44 @@
+"""Doing a leased job. This reads the database but never writes, and holds no transaction."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..lab import records
+from ..lab.runner import SLICE_SECONDS
+from ..lab.study import Study
+from ..models import Checkpoint, Individual, Job, Run
+
+
+@dataclass(frozen=True)
+class Advance:
+    """A run's next state and the work that follows from it. An opening has no step."""
+
+    state: records.Json
+    jobs: Sequence[records.Job]
+    step: records.Step | None = None
+
+
+def compute(job: Job) -> records.Outcome | Advance:
+    run = job.run
+    study = run.condition.experiment.study
+    if job.kind == Job.Kind.OPEN:
+        state = _opening_state(study, run)
+        return Advance(state, study.jobs(state))
+    if job.kind == Job.Kind.ADVANCE:
+        results = run.jobs.filter(kind=Job.Kind.WORK).order_by("id").values_list("data", flat=True)
+        step = study.absorb(_stored_state(run), list(results))
+        return Advance(step.state, study.jobs(step.state), step)
+    return study.work(job.data, time.monotonic() + SLICE_SECONDS)
+
+
+def _stored_state(run: Run) -> records.Json:
+    return Checkpoint.objects.filter(run=run).values_list("state", flat=True).first() or {}
+
+
+def _opening_state(study: Study, run: Run) -> records.Json:
+    settings = run.condition.settings
+    if state := _stored_state(run):
+        return study.extend(state, settings.generations)
+    founder = run.source and Individual.find(run.source.pk, run.source.champion)
+    return study.start(settings, run.seed, founder)

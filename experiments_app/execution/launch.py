@@ -1,0 +1,103 @@
+"""Turning a definition into runs."""
+
+import hashlib
+import logging
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from ..lab import catalog
+from ..lab.definition import Definition
+from ..lab.errors import InputError
+from ..lab.results import Status
+from ..models import Condition, Experiment, Run
+from ..models.experiments import UNFINISHED
+from . import control, lifecycle
+from .extension import extend
+from .wake import wake_on_commit
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def launch(definition: Definition, owner: User | None, command_line_key: str = "") -> Experiment:
+    experiment = Experiment.objects.create(
+        owner=owner,
+        name=definition.name,
+        study_name=definition.study.name,
+        seed=definition.seed,
+        command_line_key=command_line_key,
+    )
+    Condition.objects.bulk_create(
+        Condition(
+            experiment=experiment,
+            position=position,
+            name=condition.name,
+            replicates=condition.replicates,
+            values=condition.settings.model_dump(mode="json"),
+        )
+        for position, condition in enumerate(definition.conditions)
+    )
+    _create_missing_runs(experiment, definition)
+    logger.info("experiment %d launched", experiment.pk)
+    return experiment
+
+
+def launch_or_continue(definition: Definition) -> Experiment:
+    """For the command line, where giving the same command again means "go on"."""
+    key = hashlib.sha256(definition.to_toml().encode()).hexdigest()
+    begun = Experiment.objects.filter(command_line_key=key, runs__status__in=UNFINISHED).first()
+    if not begun or control.stranded(begun.runs.all()):
+        return launch(definition, User.objects.order_by("pk").first(), key)
+    control.resume(begun, begun.runs.all())
+    return begun
+
+
+@transaction.atomic
+def grow(
+    experiment: Experiment,
+    conditions: QuerySet[Condition],
+    replicates: int | None = None,
+    generations: int | None = None,
+) -> None:
+    """Add `replicates`, or go on to `generations`, as if they had been asked for at the start."""
+    if not replicates and not generations:
+        raise InputError("Give a number of replicates to add, or of generations to reach.")
+    Experiment.lock(experiment.pk, command_line_key="")
+    if generations:
+        for condition in conditions.all():
+            extend(condition, generations)
+    conditions.update(replicates=F("replicates") + (replicates or 0))
+    _create_missing_runs(experiment, Definition.parse(experiment.definition().to_dict()))
+
+
+def _create_missing_runs(experiment: Experiment, definition: Definition) -> None:
+    newest = experiment.runs.values_list("pk", flat=True).last() or 0
+    # Founding conditions come first, so that the others can point at their runs.
+    for condition in sorted(
+        experiment.conditions.all(), key=lambda c: c.settings.founder_condition
+    ):
+        software = catalog.software(definition.study, condition.settings)
+        if missing := [name for name in software if not catalog.installed_version(name)]:
+            raise InputError(f"“{condition.name}” needs {missing[0]}, which is not installed")
+        founders = experiment.runs.filter(condition__name=condition.settings.founder_condition)
+        sources = dict(founders.values_list("replicate", "pk"))
+        Run.objects.bulk_create(
+            Run(
+                experiment=experiment,
+                condition=condition,
+                replicate=replicate,
+                seed=definition.run_seed(condition.position, replicate),
+                source_id=sources.get(replicate),
+                software=software,
+            )
+            for replicate in range(condition.runs.count() + 1, condition.replicates + 1)
+        )
+    created = experiment.runs.filter(pk__gt=newest)
+    lifecycle.enqueue(created)
+    orphans = created.filter(source__status__in=(Status.FAILED, Status.CANCELLED))
+    lifecycle.stop(
+        orphans, Status.FAILED, "It waits for the champion of a run that did not finish."
+    )
+    wake_on_commit()

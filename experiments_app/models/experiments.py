@@ -1,0 +1,124 @@
+"""What was asked for, and how far it has come."""
+
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F
+from django.urls import reverse
+
+from ..lab import catalog, definition
+from ..lab.results import Status
+from ..lab.settings import Settings
+from ..lab.study import Study
+from .fields import ExactJSONField
+
+ACTIVE = (Status.QUEUED, Status.RUNNING)
+UNFINISHED = (*ACTIVE, Status.PAUSED)
+
+
+class Experiment(models.Model):
+    # Nobody owns what `evosite run` makes before there is an account.
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="experiments"
+    )
+    name = models.CharField(max_length=200)
+    notes = models.TextField(blank=True)
+    study_name = models.CharField(max_length=40, editable=False)
+    seed = models.BigIntegerField(editable=False)
+    created = models.DateTimeField(auto_now_add=True)
+    # A digest of the definition, by which `evosite run` finds what it began.
+    command_line_key = models.CharField(max_length=64, blank=True, editable=False)
+    # Live pages watch these two counters.
+    revision = models.BigIntegerField(default=0, editable=False)
+    access_revision = models.BigIntegerField(default=0, editable=False)
+    # Seconds of workers' time, fading since `usage_at`; see `execution.fairness`.
+    usage = models.FloatField(default=0, editable=False)
+    usage_at = models.FloatField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("experiment:overview", args=[self.pk])
+
+    @property
+    def study(self) -> Study[Any]:
+        return catalog.study(self.study_name)
+
+    def definition(self) -> definition.Definition:
+        conditions = tuple(
+            definition.Condition(each.name, each.replicates, each.settings)
+            for each in self.conditions.all()
+        )
+        return definition.Definition(self.name, self.study, self.seed, conditions)
+
+    @classmethod
+    def lock(cls, pk: int, **changes: Any) -> bool:
+        """Announce a change, and shut out other writers until the transaction ends.
+
+        Every write to an experiment's runs or jobs starts here, so there is one lock order.
+        """
+        return bool(cls.objects.filter(pk=pk).update(revision=F("revision") + 1, **changes))
+
+
+class Condition(models.Model):
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="conditions")
+    position = models.PositiveIntegerField()
+    name = models.CharField(max_length=200)
+    replicates = models.PositiveIntegerField()
+    values = ExactJSONField()  # every setting
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["experiment", "position"], name="condition_position")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.experiment.study.settings_model.model_validate(self.values)
+
+
+class Run(models.Model):
+    """Kept narrow, since pages read every run of an experiment."""
+
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="runs")
+    condition = models.ForeignKey(Condition, models.CASCADE, related_name="runs")
+    replicate = models.PositiveIntegerField()  # from 1
+    seed = models.BigIntegerField()
+    # The run whose champion founds this one.
+    source = models.ForeignKey("self", models.CASCADE, null=True, related_name="dependents")
+    software = ExactJSONField()  # name → version; only these versions may continue it
+    status = models.CharField(
+        max_length=10, choices=[(each.value, each.value) for each in Status], default="queued"
+    )
+    error = models.TextField(blank=True)
+    step = models.BigIntegerField(default=0)  # rises whenever its samples may have changed
+    progress = models.FloatField(default=0)
+    generations = models.BigIntegerField(default=0)
+    robots = models.BigIntegerField(default=0)
+    trials = models.BigIntegerField(default=0)
+    simulations = models.BigIntegerField(default=0)
+    cpu_seconds = models.FloatField(default=0)
+    trial_seconds = models.FloatField(default=0)  # the part of `cpu_seconds` spent in trials
+    champion = models.BigIntegerField(null=True)  # its number
+    score = models.FloatField(null=True)  # the champion's
+    headline = models.FloatField(null=True)  # the study's first metric, in the last sample
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["condition", "replicate"], name="run_replicate")
+        ]
+        indexes = [models.Index(fields=["status", "experiment"])]
+
+    def __str__(self) -> str:
+        return f"{self.condition.name}, replicate {self.replicate}"

@@ -1,0 +1,122 @@
+"""What runs have found."""
+
+from dataclasses import asdict
+from typing import Self
+
+import numpy as np
+from django.db import models
+
+from ..lab import records
+from ..lab.results import History
+from .experiments import Run
+from .fields import ExactJSONField
+
+FLOATS = "<f8"
+
+
+class Checkpoint(models.Model):
+    """The state from which a run goes on. It is kept at the end, for extending."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True)
+    state = ExactJSONField()
+    front = ExactJSONField(default=list)  # individuals
+
+    def __str__(self) -> str:
+        return f"State of {self.run}"
+
+
+class Samples(models.Model):
+    """All of a run's samples as one array, so that a chart of 700 runs reads 700 rows."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True)
+    columns = ExactJSONField()
+    values = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Samples of {self.run}"
+
+    @property
+    def history(self) -> History:
+        values = np.frombuffer(self.values, FLOATS).reshape(-1, len(self.columns))
+        return History(tuple(self.columns), values)
+
+    @classmethod
+    def history_of(cls, run_id: int) -> History:
+        samples = cls.objects.filter(run=run_id).first()
+        return samples.history if samples else History()
+
+    @classmethod
+    def holding(cls, run_id: int, history: History) -> Self:
+        values = history.values.astype(FLOATS).tobytes()
+        return cls(run_id=run_id, columns=history.columns, values=values)
+
+
+class Individual(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="individuals", db_index=False)
+    number = models.BigIntegerField()
+    born = models.BigIntegerField()
+    died = models.BigIntegerField(null=True)
+    score = models.FloatField(null=True)
+    parents = ExactJSONField()
+    note = models.TextField(blank=True)
+    metrics = ExactJSONField()
+    genome = ExactJSONField()
+    learned = ExactJSONField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["run", "number"], name="individual_number")]
+
+    def __str__(self) -> str:
+        return f"Robot {self.number}"
+
+    @property
+    def record(self) -> records.Individual:
+        return records.Individual(
+            self.number,
+            self.born,
+            self.genome,
+            self.score,
+            self.metrics,
+            self.parents,
+            self.learned,
+            self.note,
+        )
+
+    @classmethod
+    def holding(cls, run_id: int, record: records.Individual) -> Self:
+        return cls(run_id=run_id, **asdict(record))
+
+    @classmethod
+    def find(cls, run_id: int, number: int | None) -> records.Individual | None:
+        """A stored robot or, failing that, a member of the run's current front."""
+        if stored := cls.objects.filter(run=run_id, number=number).first():
+            return stored.record
+        return next((robot for robot in front_of(run_id) if robot.number == number), None)
+
+
+def front_of(run_id: int) -> list[records.Individual]:
+    front = Checkpoint.objects.filter(run=run_id).values_list("front", flat=True).first()
+    return [records.Individual(**member) for member in front or ()]
+
+
+class Answer(models.Model):
+    """A worker's answer to a question about one robot, such as its recorded trajectory."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="answers", db_index=False)
+    number = models.BigIntegerField()  # the robot's
+    kind = models.CharField(max_length=40)
+    options = models.CharField(max_length=1000, default="{}")  # JSON with sorted keys
+    asked_by = models.CharField(max_length=40, blank=True)  # for rate limits
+    asked = models.DateTimeField(auto_now_add=True)
+    error = models.TextField(blank=True)
+    data = ExactJSONField(null=True)  # null until a worker has answered
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "number", "kind", "options"], name="answer_once")
+        ]
+        indexes = [models.Index(fields=["asked_by", "asked"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} of robot {self.number}"

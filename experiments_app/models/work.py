@@ -1,0 +1,84 @@
+"""The queue, and who serves it."""
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from .experiments import Experiment, Run
+from .fields import ExactJSONField
+from .results import Answer
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def claimable(self) -> "JobQuerySet":
+        """A lapsed lease is simply claimable, by the database's clock. There is no sweeper."""
+        return self.filter(Q(lease_until=None) | Q(lease_until__lt=Now()), ready=True)
+
+    def of_evolution(self) -> "JobQuerySet":
+        return self.exclude(kind=Job.Kind.QUESTION)
+
+
+class Job(models.Model):
+    class Kind(models.TextChoices):
+        OPEN = "open"  # start a run, or pick it up from its checkpoint
+        WORK = "work"  # one of a step's independent pieces
+        ADVANCE = "advance"  # absorb a step's results and list the next step's work
+        QUESTION = "question"
+
+    # Within an experiment the lowest rank goes first. Runs have their replicate plus progress.
+    AWAITED = -1.0  # someone is looking at a spinner
+    BEFORE_RUNS = 0.0
+
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="jobs", db_index=False)
+    run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
+    answer = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="jobs")
+    kind = models.CharField(max_length=10, choices=Kind)
+    software = models.CharField(max_length=400)  # the versions it needs, as JSON; {} is any
+    rank = models.FloatField()
+    ready = models.BooleanField(default=True)  # false while paused, and once done
+    done = models.BooleanField(default=False)
+    share = models.FloatField(default=0)  # of the run
+    fraction = models.FloatField(default=0)  # of this job
+    attempts = models.PositiveIntegerField(default=0)  # claims since its last commit
+    lease = models.UUIDField(null=True)
+    lease_until = models.DateTimeField(null=True)
+    worker = models.CharField(max_length=300, blank=True)
+    data = ExactJSONField(null=True)  # its payload, and then its result
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["experiment", "rank", "id", "lease_until", "software"],
+                condition=Q(ready=True),
+                name="job_queue",
+            ),
+            models.Index(fields=["experiment"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} job of run {self.run_id}"
+
+
+class WorkerStatusQuerySet(models.QuerySet["WorkerStatus"]):
+    def connected(self) -> "WorkerStatusQuerySet":
+        return self.filter(seen__gt=Now() - settings.LEASE)
+
+
+class WorkerStatus(models.Model):
+    name = models.CharField(max_length=300, primary_key=True)  # host and process
+    started = models.DateTimeField(auto_now_add=True)
+    seen = models.DateTimeField()
+    dedicated_to = models.BigIntegerField(null=True)  # the experiment of an `evosite run`
+    declined = ExactJSONField(default=dict)  # a job's `software` → why it will not take it
+
+    objects = WorkerStatusQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name_plural = "worker statuses"
+
+    def __str__(self) -> str:
+        return self.name

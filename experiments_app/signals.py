@@ -1,0 +1,25 @@
+"""What must follow from a change, whether a page, the admin or a command made it."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import F
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from .models import Experiment, Invitation, Membership, ShareLink
+
+
+@receiver(post_save, sender=User)
+def welcome_first_account(instance: User, created: bool, **_: Any) -> None:
+    if created and User.objects.count() == 1:
+        Experiment.objects.filter(owner=None).update(owner=instance)
+        Invitation.objects.filter(first_account=True).delete()
+
+
+@receiver([post_save, post_delete], sender=Membership)
+@receiver([post_save, post_delete], sender=ShareLink)
+def recheck_open_websockets(instance: Membership | ShareLink, **_: Any) -> None:
+    Experiment.objects.filter(pk=instance.experiment_id).update(
+        access_revision=F("access_revision") + 1
+    )
