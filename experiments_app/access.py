@@ -1,0 +1,119 @@
+"""The one access check, for pages, downloads, websockets and the API."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+
+from .models import Experiment, Membership, Role, Run, ShareLink
+
+View = Callable[..., HttpResponseBase]
+
+BLIND_NAME = "Anonymous experiment"
+
+
+@dataclass(frozen=True)
+class Access:
+    """What one visitor may do with one experiment."""
+
+    experiment: Experiment
+    role: Role
+    link: ShareLink | None = None
+
+    @property
+    def blind(self) -> bool:
+        """Whether names, hosts and paths must be hidden."""
+        return bool(self.link and self.link.blind)
+
+    @property
+    def name(self) -> str:
+        return BLIND_NAME if self.blind else self.experiment.name
+
+    @property
+    def can_edit(self) -> bool:
+        return self.role >= Role.EDITOR
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+    def url(self, name: str, *arguments: object) -> str:
+        """The address of one of the experiment's pages, by the way this visitor came."""
+        if self.link:
+            return reverse(f"shared:{name}", args=[self.link.token, *arguments])
+        return reverse(f"experiment:{name}", args=[self.experiment.pk, *arguments])
+
+    def run(self, run_id: int) -> Run:
+        return get_object_or_404(self.experiment.runs.select_related("condition"), pk=run_id)
+
+
+def visible_to(user: User) -> QuerySet[Experiment]:
+    shared = Membership.objects.filter(user=user).values("experiment")
+    return Experiment.objects.filter(Q(owner=user) | Q(pk__in=shared))
+
+
+def find_access(
+    user: User | AnonymousUser, experiment_id: int | None = None, token: str | None = None
+) -> Access | None:
+    if token is not None:
+        links = ShareLink.objects.exclude(expires__lte=timezone.now()).select_related("experiment")
+        link = links.filter(token=token).first()
+        return link and Access(link.experiment, Role.LINK_HOLDER, link)
+    if not isinstance(user, User):
+        return None
+    if not (experiment := visible_to(user).filter(pk=experiment_id).first()):
+        return None
+    if experiment.owner_id == user.pk:
+        return Access(experiment, Role.OWNER)
+    return Access(experiment, Role(experiment.memberships.get(user=user).role))
+
+
+def require(role: Role, user: User | AnonymousUser, **address: Any) -> Access:
+    """Strangers cannot tell an experiment that is private from one that does not exist."""
+    access = find_access(user, **address)
+    if not access:
+        raise Http404
+    if access.role < role:
+        raise PermissionDenied(f"Only this experiment's {role.label.lower()} may do that.")
+    return access
+
+
+def needs(role: Role) -> Callable[[View], View]:
+    """Guard a view of one experiment, and hand it the visitor's `Access` in place of its key."""
+
+    def guard(view: View) -> View:
+        @login_not_required
+        @wraps(view)
+        def guarded(
+            request: HttpRequest,
+            experiment_id: int | None = None,
+            token: str | None = None,
+            **arguments: Any,
+        ) -> HttpResponseBase:
+            if token is None and not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            access = require(role, request.user, experiment_id=experiment_id, token=token)
+            response = view(request, access, **arguments)
+            response.headers["X-Robots-Tag"] = "noindex, nofollow"
+            response.headers.setdefault("Cache-Control", "private, no-cache")
+            return response
+
+        return guarded
+
+    return guard
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The user of a view that sits behind sign-in."""
+    assert isinstance(request.user, User)
+    return request.user

@@ -1,0 +1,147 @@
+"""The parts of a page that keep themselves up to date. Each is built once for all who watch."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import inf, isnan
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from .. import robots
+from ..lab import records
+from ..lab.analysis import figures
+from ..lab.errors import InputError
+from ..lab.records import Json, Metric
+from ..lab.results import Status
+from ..models import Experiment, Individual, Run, Samples
+from ..models.results import front_of
+from ..progress import progress_of
+from ..results import results_of
+from ..status import status_json
+from ..wording import duration, quantity
+
+MAX_POINTS = 20_000  # of a population; older robots are left out
+
+
+@dataclass(frozen=True)
+class Request:
+    experiment: Experiment
+    blind: bool
+    options: Mapping[str, str]
+
+    @property
+    def runs(self) -> QuerySet[Run]:
+        """All of the experiment's, unless the options name a run or a condition."""
+        runs = self.experiment.runs.all()
+        for option, lookup in (("run", "pk"), ("condition", "condition__position")):
+            if value := self.options.get(option):
+                if not value.isdecimal():
+                    raise InputError(f"{option}: should be a number")
+                runs = runs.filter(**{lookup: int(value)})
+        return runs
+
+    @property
+    def run(self) -> Run:
+        if not (run := self.runs.first()):
+            raise InputError("There is no such run.")
+        return run
+
+
+@dataclass(frozen=True)
+class Part:
+    build: Callable[[Request], Any]  # None means "keep showing what you have"
+    least_seconds: float  # between builds
+    most_seconds: float = inf  # for what can change with no new revision
+
+
+def status(request: Request) -> Json:
+    return status_json(request.experiment, request.runs, request.blind)
+
+
+def runs(request: Request) -> list[Json]:
+    experiment, study = request.experiment, request.experiment.study
+    progress = progress_of(experiment)
+    rows: dict[int, list[list[Any]]] = {}
+    columns = ("condition", "pk", "replicate", "status", "progress", "generations", "headline")
+    for condition, *row in experiment.runs.values_list(*columns):
+        rows.setdefault(condition, []).append(row)
+
+    conditions = []
+    for condition in experiment.conditions.all():
+        metric = robots.metric(study.metrics, study.headline(condition.settings)[0])
+        assert metric
+        cost = progress.run_cost[condition.pk]
+        table = [
+            [pk, replicate, state, round(done, 3), generations, quantity(value, metric)]
+            + ([duration(cost * (1 - done))] if state == Status.RUNNING else [])
+            for pk, replicate, state, done, generations, value in rows[condition.pk]
+        ]
+        conditions.append(
+            {
+                "name": condition.name,
+                "colour": figures.colour(condition.position),
+                "metric": metric.label,
+                "generations": condition.settings.generations,
+                "source": condition.settings.founder_condition,
+                "runs": table,
+            }
+        )
+    return conditions
+
+
+def curves(request: Request) -> Json:
+    results = results_of(request.experiment, request.runs)
+    return figures.curves(results, request.options.get("metric", ""))
+
+
+def champion(request: Request) -> Json | None:
+    """The best robot so far, once a worker has recorded it."""
+    ranked = request.runs.exclude(champion=None).order_by(F("score").desc(nulls_last=True), "pk")
+    run = ranked.select_related("condition__experiment").first()
+    robot = run and Individual.find(run.pk, run.champion)
+    if not run or not robot:
+        return {}
+    shown = robots.robot_json(run, robot)
+    recording = run.jobs.filter(answer__number=robot.number, answer__kind__in=shown["unanswered"])
+    return None if recording.exists() else shown
+
+
+def timeline(request: Request) -> list[tuple[int, int]]:
+    """Each sampled generation of a run, with its champion's number."""
+    history = Samples.history_of(request.run.pk)
+    pairs = zip(history["generation"], history["champion"], strict=True)
+    return [(int(generation), int(number)) for generation, number in pairs if not isnan(number)]
+
+
+def population(request: Request) -> Json:
+    """A run's Pareto front if it keeps one, or else every robot it has built."""
+    run, study = request.run, request.experiment.study
+    objectives = study.front_axes(run.condition.settings)
+    members = front_of(run.pk) if objectives else _born(run)
+    x, y = (_robot_metric(request, request.options.get(axis, "")) for axis in "xy")
+    third = next((key for key in objectives if key not in {x.key, y.key}), None)
+    colour = _robot_metric(request, third) if third else None
+    return figures.scatter(members, x, y, run_id=run.pk, colour=colour, champion=run.champion)
+
+
+def _born(run: Run) -> list[records.Individual]:
+    rows = run.individuals.reverse().values_list("number", "born", "score", "metrics")[:MAX_POINTS]
+    return [records.Individual(n, born, {}, score, metrics) for n, born, score, metrics in rows][
+        ::-1
+    ]
+
+
+def _robot_metric(request: Request, key: str) -> Metric:
+    if not (metric := robots.metric(request.experiment.study.robot_metrics, key)):
+        raise InputError(f"Robots have no metric called “{key}”.")
+    return metric
+
+
+PARTS = {
+    "status": Part(status, 0.15, most_seconds=2),  # workers come and go
+    "runs": Part(runs, 0.5),
+    "curves": Part(curves, 1),
+    "champion": Part(champion, 0.5),
+    "timeline": Part(timeline, 1),
+    "population": Part(population, 1),
+}

@@ -1,0 +1,80 @@
+"""The true state of some runs, in words: progress, what is wrong, and what can be done."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, QuerySet
+
+from .execution import claim
+from .lab.records import Json
+from .lab.results import Status
+from .models import Experiment, Run
+from .models.experiments import ACTIVE, UNFINISHED
+from .models.fields import encode
+from .progress import Progress, progress_of, workers_for
+from .wording import counted, duration
+
+APPLIES_TO = {
+    "pause": ACTIVE,
+    "resume": (Status.PAUSED,),
+    "cancel": UNFINISHED,
+    "retry": (Status.FAILED, Status.CANCELLED),
+}
+MAX_CAUSES = 3
+
+
+def status_json(experiment: Experiment, runs: QuerySet[Run], blind: bool) -> Json:
+    progress = progress_of(experiment, runs)
+    actions = [name for name, on in APPLIES_TO.items() if any(progress.counts[s] for s in on)]
+    notices = list(_stoppages(runs, blind)) if "retry" in actions else []
+    if "cancel" in actions and (stranded := _stranded(experiment, runs)):
+        actions.append("afresh")
+        notices.append(("warning", stranded))
+    elif "pause" in actions:
+        notices += _delays(runs, progress)
+    cpu = f"{duration(progress.cpu_seconds)} of CPU" if progress.cpu_seconds else ""
+    return {
+        "revision": experiment.revision,
+        "status": progress.status,
+        "fraction": round(progress.fraction, 4),
+        "summary": " · ".join(filter(None, [_summary(runs, progress), progress.time_left or cpu])),
+        "actions": actions,
+        "notices": notices,
+    }
+
+
+def _summary(runs: QuerySet[Run], progress: Progress) -> str:
+    if progress.counts.total() != 1:
+        return progress.summary
+    run = runs.select_related("condition__experiment").get()
+    return f"{run.generations:,} of {counted(run.condition.settings.generations, 'generation')}"
+
+
+def _stoppages(runs: QuerySet[Run], blind: bool) -> Iterator[tuple[str, str]]:
+    causes = runs.exclude(error="").values_list("status", "error").annotate(count=Count("pk"))
+    for status, cause, count in causes.order_by("-count")[:MAX_CAUSES]:
+        what = f"{counted(count, 'run')} {status}."
+        # A cause may quote a path or a host.
+        yield "error" if status == Status.FAILED else "info", what if blind else f"{what} {cause}"
+
+
+def _stranded(experiment: Experiment, runs: QuerySet[Run]) -> str:
+    wanted = runs.filter(status__in=UNFINISHED).order_by().values_list("software", flat=True)
+    for software in map(encode, wanted.distinct()):
+        if objection := claim.objection(software):
+            declined = workers_for(experiment).values_list("declined", flat=True)
+            if all(software in each for each in declined):
+                return (
+                    f"This Evosite cannot continue runs that other versions began: it {objection}. "
+                    "Their results so far stay readable, or you can run them afresh."
+                )
+    return ""
+
+
+def _delays(runs: QuerySet[Run], progress: Progress) -> list[tuple[str, str]]:
+    if not progress.workers:
+        return [("warning", "No worker is connected. Start one with the command: evosite worker")]
+    if progress.counts.total() == 1:
+        run = runs.select_related("source__condition").get()
+        if run.source and run.source.status != Status.FINISHED:
+            return [("info", f"Waiting for the champion of {run.source}.")]
+    return []

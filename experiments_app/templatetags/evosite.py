@@ -1,0 +1,19 @@
+"""Tags and filters that every template has."""
+
+from typing import Any
+
+from django import template
+
+from .. import wording
+from ..lab.analysis import figures
+
+register = template.Library()
+register.filter("duration", wording.duration)
+register.filter("number", wording.number)
+register.filter("condition_colour", figures.colour)
+
+
+@register.simple_tag(takes_context=True)
+def at(context: Any, name: str, *arguments: object) -> str:
+    """The address of one of the experiment's pages, for this visitor."""
+    return str(context["access"].url(name, *arguments))

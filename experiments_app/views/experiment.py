@@ -1,0 +1,123 @@
+"""An experiment's overview and definition, its downloads, and what its editors can do to it."""
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from .. import export
+from ..access import Access, needs
+from ..execution import control, launch
+from ..lab.definition import MAX_REPLICATES
+from ..lab.errors import InputError
+from ..models import Condition, Experiment, Role
+from ..status import status_json
+from .responses import download, experiment_page
+
+
+class GrowForm(forms.Form):
+    conditions = forms.ModelMultipleChoiceField(Condition.objects.none())
+    replicates = forms.IntegerField(required=False, min_value=1, max_value=MAX_REPLICATES)
+    generations = forms.IntegerField(required=False, min_value=1)
+
+
+class RenameForm(forms.Form):
+    name = forms.CharField(max_length=200)
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def overview(request: HttpRequest, access: Access) -> HttpResponse:
+    experiment = access.experiment
+    conditions = list(experiment.conditions.all())
+    data = {"status": status_json(experiment, experiment.runs.all(), access.blind)}
+    return experiment_page(
+        request,
+        access,
+        "experiment/overview.html",
+        data,
+        conditions=conditions,
+        metric=experiment.study.headline(conditions[-1].settings)[0],
+    )
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def definition(request: HttpRequest, access: Access) -> HttpResponse:
+    experiment = access.experiment
+    software = experiment.runs.order_by().values_list("software", flat=True).distinct()
+    return experiment_page(
+        request,
+        access,
+        "experiment/definition.html",
+        {"status": status_json(experiment, experiment.runs.all(), access.blind)},
+        toml=experiment.definition().renamed(access.name).to_toml(),
+        conditions=experiment.conditions.all(),
+        software=sorted(
+            {f"{name} {version}" for each in software for name, version in each.items()}
+        ),
+    )
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def export_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
+    files = export.files(access.experiment, access.name)
+    if name == "export.zip":
+        return download(request, export.zipped(files), access.name, ".zip")
+    if name not in files:
+        raise Http404
+    return download(request, files[name], access.name, f"-{name}")
+
+
+@require_POST
+@needs(Role.EDITOR)
+def act(request: HttpRequest, access: Access, run_id: int | None = None) -> HttpResponse:
+    experiment = access.experiment
+    if not (action := control.ACTIONS.get(request.POST.get("action", ""))):
+        raise Http404
+    if run_id is None:
+        action(experiment, experiment.runs.all())
+        return redirect(experiment)
+    action(experiment, experiment.runs.filter(pk=access.run(run_id).pk))
+    return redirect(access.url("run", run_id))
+
+
+@require_POST
+@needs(Role.EDITOR)
+def grow(request: HttpRequest, access: Access) -> HttpResponse:
+    experiment = access.experiment
+    form = GrowForm(request.POST)
+    form.fields["conditions"].queryset = experiment.conditions.all()  # type: ignore[attr-defined]
+    try:
+        if not form.is_valid():
+            raise InputError(
+                "; ".join(f"{key}: {causes[0]}" for key, causes in form.errors.items())
+            )
+        launch.grow(experiment, **form.cleaned_data)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(access.url("definition"))
+    return redirect(experiment)
+
+
+@require_POST
+@needs(Role.EDITOR)
+def rename(request: HttpRequest, access: Access) -> HttpResponse:
+    form = RenameForm(request.POST)
+    if form.is_valid():
+        Experiment.lock(access.experiment.pk, name=form.cleaned_data["name"])
+    else:
+        messages.error(request, f"Name: {form.errors['name'][0]}")
+    return redirect(access.url("definition"))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@needs(Role.OWNER)
+def delete(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method != "POST":
+        return experiment_page(request, access, "experiment/delete.html")
+    control.delete(access.experiment)
+    messages.success(request, f"Deleted “{access.name}”.")
+    return redirect("home")

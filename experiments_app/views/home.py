@@ -1,0 +1,81 @@
+"""Home: my experiments, and those shared with me."""
+
+from collections.abc import Iterator, Sequence
+
+from django.core.paginator import Paginator
+from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from .. import robots
+from ..access import signed_in, visible_to
+from ..lab import catalog
+from ..lab.definition import Definition
+from ..lab.records import Json
+from ..lab.results import Status
+from ..models import Experiment, Individual, Run
+from ..models.experiments import ACTIVE
+from ..progress import overall_status
+from .new import time_estimate
+
+PAGE_SIZE = 24
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").replace("\0", "").strip()[:200]
+    experiments = visible_to(signed_in(request)).select_related("owner")
+    for word in query.split()[:10]:
+        places = ("name", "notes", "study_name", "owner__username")
+        matches = {f"{place}__icontains": word for place in places}
+        experiments = experiments.filter(Q(**matches, _connector=Q.OR))
+    best = Run.objects.filter(experiment=OuterRef("pk")).exclude(champion=None)
+    best = best.order_by(F("score").desc(nulls_last=True), "pk")
+    experiments = experiments.annotate(best_run=Subquery(best.values("pk")[:1]))
+    listing = Paginator(experiments, PAGE_SIZE).get_page(request.GET.get("page"))
+    cards = list(_cards(list(listing)))
+    context = {
+        "query": query,
+        "listing": listing,
+        "cards": cards,
+        "is_busy": any(card["status"] in ACTIVE for card in cards),
+        "presets": [] if cards or query else list(_quick_presets()),
+    }
+    return render(request, "home.html", context)
+
+
+def _cards(experiments: Sequence[Experiment]) -> Iterator[Json]:
+    groups = list(
+        Run.objects.filter(experiment__in=experiments)
+        .values("experiment", "status")
+        .annotate(runs=Count("pk"), done=Sum("progress"))
+        .order_by()
+    )
+    best_ids = [experiment.best_run for experiment in experiments]  # type: ignore[attr-defined]
+    champions = Individual.objects.filter(run__in=best_ids, number=F("run__champion"))
+    by_experiment = {
+        champion.run.experiment_id: champion
+        for champion in champions.select_related("run__condition__experiment").order_by()
+    }
+    for experiment in experiments:
+        own = [group for group in groups if group["experiment"] == experiment.pk]
+        runs = sum(group["runs"] for group in own)
+        card = {
+            "experiment": experiment,
+            "status": overall_status(group["status"] for group in own),
+            "runs": runs,
+            "finished": sum(group["runs"] for group in own if group["status"] == Status.FINISHED),
+            "fraction": sum(group["done"] for group in own) / max(runs, 1),
+        }
+        if champion := by_experiment.get(experiment.pk):
+            run = champion.run
+            card["picture"] = experiment.study.picture(run.condition.settings, champion.record)
+            card["headline"] = robots.headline(run, champion.record)
+        yield card
+
+
+def _quick_presets() -> Iterator[Json]:
+    for key, preset in catalog.presets().items():
+        if preset.quick:
+            yield {"preset": preset, "time": time_estimate(Definition.from_preset(key))}

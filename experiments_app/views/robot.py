@@ -1,0 +1,132 @@
+"""One robot: its page, its files, its ancestors, and questions about it for the workers."""
+
+from collections.abc import Iterator
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST, require_safe
+from pydantic import BaseModel, Field, ValidationError
+
+from .. import robots
+from ..access import Access, needs
+from ..execution import questions
+from ..lab import records
+from ..lab.errors import InputError
+from ..lab.records import Json
+from ..models import Answer, Individual, Role, Run
+from ..progress import workers_for
+from ..wording import quantity
+from .responses import download, experiment_page, json_response
+
+QUESTIONS_A_MINUTE = 60
+QUESTIONS_A_MINUTE_BY_LINK = 15  # among all who hold it
+MAX_ANCESTORS = 30  # on one page; the oldest leads on
+
+
+class Question(BaseModel):
+    kind: str = Field(pattern=r"^[a-z-]{1,40}$")
+    options: Json = Field(default_factory=dict)
+
+
+def find_robot(access: Access, run_id: int, number: int) -> tuple[Run, records.Individual]:
+    run = access.run(run_id)
+    run.condition.experiment = access.experiment
+    if not (robot := Individual.find(run.pk, number)):
+        raise Http404("This robot was not kept. Grasping keeps champions and the current front.")
+    return run, robot
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def robot(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
+    run, shown = find_robot(access, run_id, number)
+    study, settings = access.experiment.study, run.condition.settings
+    defined = (m for m in study.robot_metrics if shown.metrics.get(m.key) is not None)
+    return experiment_page(
+        request,
+        access,
+        "robot.html",
+        {"robot": robots.robot_json(run, shown)},
+        run=run,
+        robot=shown,
+        facts=[(metric, quantity(shown.metrics[metric.key], metric)) for metric in defined],
+        downloads=study.downloads(settings, shown),
+        sequels=study.sequels(settings, shown),
+        lineage=list(_lineage(run, shown))[::-1] if study.keeps_every_robot else [],
+        panels=f"studies/{study.name}/panels.html",
+    )
+
+
+def _lineage(run: Run, robot: records.Individual | None) -> Iterator[Json]:
+    """The robot, its first parent, that one's first parent, and so on."""
+    study, settings = run.condition.experiment.study, run.condition.settings
+    for _ in range(MAX_ANCESTORS):
+        if not robot:
+            return
+        parent = Individual.find(run.pk, robot.parents[0]) if robot.parents else None
+        yield {
+            "robot": robot,
+            "picture": study.picture(settings, robot),
+            "headline": robots.headline(run, robot),
+            "change": study.changes(settings, parent, robot) if parent else "",
+            "mates": robot.parents[1:],
+        }
+        robot = parent
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def robot_data(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
+    return json_response(robots.robot_json(*find_robot(access, run_id, number)))
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def robot_file(
+    request: HttpRequest, access: Access, run_id: int, number: int, suffix: str
+) -> HttpResponseBase:
+    run, shown = find_robot(access, run_id, number)
+    study, settings = access.experiment.study, run.condition.settings
+    if f".{suffix}" not in [each.suffix for each in study.downloads(settings, shown)]:
+        raise Http404
+    text = study.write(settings, shown, f".{suffix}")
+    return download(request, [text], f"robot {number}", f".{suffix}")
+
+
+@require_POST
+@needs(Role.LINK_HOLDER)
+def ask(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
+    run, shown = find_robot(access, run_id, number)
+    if access.link:
+        asker, limit = f"link {access.link.pk}", QUESTIONS_A_MINUTE_BY_LINK
+    else:
+        asker, limit = f"user {request.user.pk}", QUESTIONS_A_MINUTE
+    try:
+        question = Question.model_validate_json(request.body)
+        stored = questions.ask(
+            run, shown, question.kind, question.options, asker=asker, per_minute=limit
+        )
+    except ValidationError:
+        return json_response({"error": "Send JSON with a `kind` and its `options`."}, 400)
+    except InputError as error:
+        return json_response({"error": str(error)}, 400)
+    except questions.TooManyQuestionsError as error:
+        return json_response({"error": str(error)}, 429)
+    return _answer_response(access, stored)
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def answer(request: HttpRequest, access: Access, answer_id: int) -> HttpResponse:
+    answers = Answer.objects.filter(run__experiment=access.experiment)
+    return _answer_response(access, get_object_or_404(answers, pk=answer_id))
+
+
+def _answer_response(access: Access, stored: Answer) -> HttpResponse:
+    if stored.error:
+        return json_response({"error": "The trial failed." if access.blind else stored.error})
+    if stored.data is not None:
+        return json_response({"answer": stored.data})
+    if not workers_for(access.experiment).exists():
+        return json_response({"error": "No worker is connected to run this trial."})
+    return json_response({"poll": access.url("answer", stored.pk)}, 202)

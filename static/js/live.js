@@ -1,0 +1,42 @@
+// The page's websocket. It reconnects by itself, and the server then sends each part's latest state.
+
+import { page, reportConnection } from "./page.js";
+
+const ACCESS_ENDED = 4403;
+const LONGEST_WAIT_MS = 5000;
+
+const slots = new Map();
+let socket;
+let failures = 0;
+
+function connect() {
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}${page.base}live`);
+  socket.onopen = () => {
+    failures = 0;
+    reportConnection();
+    for (const { request } of slots.values()) socket.send(request);
+  };
+  socket.onmessage = ({ data }) => {
+    const { slot, update } = JSON.parse(data);
+    if (update.error) reportConnection(update.error);
+    else slots.get(slot).show(update.data);
+  };
+  socket.onclose = ({ code }) => {
+    if (code === ACCESS_ENDED) {
+      reportConnection("This experiment is no longer open to you, so the page has stopped updating.");
+      return;
+    }
+    // Leaving the page closes the socket too, so the first failure goes unmentioned.
+    if (failures > 0) reportConnection("Disconnected from Evosite. This page will catch up by itself.");
+    setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_WAIT_MS));
+  };
+}
+
+/** Call `show` with a part's data whenever it changes. Watching a part again changes its options. */
+export function watch(part, options, show) {
+  const text = Object.entries(options).map(([name, value]) => [name, String(value)]);
+  const request = JSON.stringify({ slot: part, part, options: Object.fromEntries(text) });
+  slots.set(part, { request, show });
+  if (!socket) connect();
+  else if (socket.readyState === WebSocket.OPEN) socket.send(request);
+}

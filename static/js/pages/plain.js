@@ -1,0 +1,5 @@
+// A page of an experiment on which only the status changes.
+
+import { watchStatus } from "../status.js";
+
+watchStatus();

@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.needs import program
+from tests.support.site import Site
+
+QUIET = ["--disable-background-networking", "--disable-component-update"]
+
+expect.set_options(timeout=60_000)
+
+
+# Per module, because Django refuses database calls while Playwright's event loop is running.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """One server with two workers for all browser tests. A test cancels what it leaves running."""
+    program("chromium")
+    with Site(tmp_path_factory.mktemp("site") / "data") as running:
+        yield running
+
+
+@pytest.fixture
+def visitor(browser, site):
+    """A page that is not signed in. Any console error fails the test."""
+    context = browser.new_context(base_url=site.url, viewport={"width": 1100, "height": 800})
+    page = context.new_page()
+    page.errors = []
+    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    page.on("console", lambda note: note.type == "error" and page.errors.append(note.text))
+    yield page
+    errors = list(page.errors)
+    context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(visitor, site):
+    """A page signed in as the site's first account."""
+    session = {"name": "sessionid", "value": site.client.cookies["sessionid"], "url": site.url}
+    visitor.context.add_cookies([session])
+    return visitor

@@ -1,0 +1,11 @@
+import os
+import shutil
+
+import pytest
+
+
+def program(name, search_path=None):
+    """The program's path. Without it a test is skipped, but under CI it fails."""
+    if path := shutil.which(name, path=search_path):
+        return path
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")

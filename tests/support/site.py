@@ -1,0 +1,127 @@
+"""A real Evosite in processes of its own, driven as a user would."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import httpx
+import psutil
+
+USERNAME, PASSWORD = "founder", "a long pass phrase"
+EVOSITE = (sys.executable, "-m", "evosite")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.05)
+    return result
+
+
+def environment(data, **variables):
+    ours = {key: value for key, value in os.environ.items() if key != "DJANGO_SETTINGS_MODULE"}
+    return ours | {"EVOSITE_DATA": str(data), "DATABASE_URL": "", "BROKER_URL": ""} | variables
+
+
+def evosite(data, *arguments, **variables):
+    """Run a command to its end."""
+    command = [*EVOSITE, *map(str, arguments)]
+    return subprocess.run(
+        command, env=environment(data, **variables), capture_output=True, text=True
+    )
+
+
+def children(process, kind):
+    """The supervisor's live children of one kind."""
+    found = []
+    for child in psutil.Process(process.pid).children(recursive=True):
+        try:
+            if "evosite.children" in child.cmdline() and kind in child.cmdline():
+                found.append(child)
+        except psutil.Error:
+            continue
+    return found
+
+
+class Site:
+    def __init__(self, data, workers=2, command=EVOSITE, **variables):
+        self.data, self.variables = data, variables
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = data.with_name(f"{data.name}.log")
+        self.client = httpx.Client(base_url=self.url, follow_redirects=True, timeout=60)
+        options = ["--no-browser", f"--port={self.port}", f"--workers={workers}"]
+        self._command = [*command, "serve", *options]
+
+    def __enter__(self):
+        self.start()
+        if link := re.search(r"/join/\S+", self.log.read_text()):
+            self.submit(link[0], username=USERNAME, password1=PASSWORD, password2=PASSWORD)
+        else:
+            self.submit("/sign-in/", username=USERNAME, password=PASSWORD)
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+        self.client.close()
+
+    def start(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                self._command,
+                env=environment(self.data, **self.variables),
+                cwd=self.data.parent,
+                stdout=log,
+                stderr=log,
+            )
+        wait_for(
+            lambda: "Its data is in" in self.log.read_text() or self.process.poll() is not None
+        )
+        assert self.process.poll() is None, self.log.read_text()
+
+    def stop(self):
+        self.process.send_signal(signal.SIGTERM)
+        return self.process.wait(30)
+
+    def submit(self, path, **fields):
+        if "csrftoken" not in self.client.cookies:
+            self.client.get("/sign-in/")
+        token = {"csrfmiddlewaretoken": self.client.cookies["csrftoken"]}
+        return self.client.post(path, data=fields | token).raise_for_status()
+
+    def launch(self, definition):
+        """Fill in the form, and return the experiment's path."""
+        values = definition.to_dict()
+        fields = {f"settings.{key}": value for key, value in values.pop("settings").items()}
+        for index, condition in enumerate(values.pop("conditions")):
+            fields |= {f"conditions.{index}.{key}": value for key, value in condition.items()}
+        typed = {
+            name: " ".join(map(str, value)) if isinstance(value, list) else value
+            for name, value in (values | fields).items()
+        }
+        return self.submit("/new/", **typed).url.path
+
+    def download(self, path, name):
+        return self.client.get(f"{path}download/{name}").raise_for_status().text
+
+    def status(self, path):
+        return re.search(r'class="badge" data-status="(\w+)"', self.client.get(path).text)[1]
+
+    def finish(self, definition, seconds=120):
+        path = self.launch(definition)
+        self.wait_until_finished(path, seconds)
+        return path
+
+    def wait_until_finished(self, path, seconds=120):
+        wait_for(lambda: time.sleep(0.2) or self.status(path) not in {"queued", "running"}, seconds)
+        assert self.status(path) == "finished", self.log.read_text()
