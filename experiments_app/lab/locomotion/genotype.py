@@ -92,10 +92,10 @@ def sentence_length(genotype: Genotype) -> int:
 
 
 def is_bloated(genotype: Genotype) -> bool:
-    return (
-        max(map(len, genotype.values())) > MAX_RULE_SYMBOLS
-        or sentence_length(genotype) > MAX_SENTENCE_SYMBOLS
-    )
+    longest = max(map(len, genotype.values()))
+    if longest**REWRITES <= MAX_SENTENCE_SYMBOLS:
+        return False  # as for nearly every child, which saves counting
+    return longest > MAX_RULE_SYMBOLS or sentence_length(genotype) > MAX_SENTENCE_SYMBOLS
 
 
 @lru_cache(maxsize=512)  # relatives share whole rules

@@ -47,7 +47,7 @@ PRESETS = (
     _preset(
         "walkers-quick",
         "Evolve a walker",
-        "Bodies and brains evolve together, from twitching to walking. About two minutes.",
+        "Bodies and brains evolve together, from twitching to walking.",
         {
             "engine": "pybullet",
             "population": 40,
@@ -61,18 +61,18 @@ PRESETS = (
     _preset(
         "learning-quick",
         "Learning against evolution",
-        "A first look: do robots that practise their gait evolve faster? About two minutes.",
-        _open_loop(16, 8, 15),
+        "A first look: do robots that practise their gait evolve faster?",
+        _open_loop(16, 10, 15),
         _both_arms(30),
-        replicates=3,
+        replicates=4,
         quick=True,
     ),
     _preset(
         "walkers-hour",
         "Miras et al. 2020, scaled down",
-        "The paper's comparison with fewer robots and runs. About an hour on two cores.",
-        _open_loop(30, 15),
-        _both_arms(60),
+        "The paper's comparison with a fifth of the robots, and six runs each.",
+        _open_loop(20, 30),
+        _both_arms(100),
         replicates=6,
     ),
     _preset(
