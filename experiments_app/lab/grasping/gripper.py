@@ -18,12 +18,18 @@ SHORTEST, LONGEST = 0.5, 3.0
 GRIPPER = np.dtype(
     [
         ("lengths", "f8", SEGMENTS),
-        ("poses", "i8", OBJECTS),  # the simple controller
-        # The network. Only `network.set_edge` changes these, which keeps them in step.
-        ("sources", "u2", NEURONS),  # bit i of entry j: there is an edge from i to j
-        ("inhibitors", "u2", NEURONS),  # the same, for negative edges only
+        # For each object: the simple controller itself, or the network's unperturbed answer.
+        ("poses", "i8", OBJECTS),
+        ("settled", "u1", OBJECTS),
+        # The result of its trial.
+        ("passed", "i4"),  # environments
+        ("grasping", "f8"),
+        ("conservatism", "f8"),  # only if the rules ask for it
+        # The network. Only `network.change_edge` changes these, which keeps them in step.
         ("votes", "i8", NEURONS),  # what each neuron adds to the tally when it is +1
         ("tally", "i8"),  # while all neurons are -1; see `network.update`
+        ("sources", "u2", NEURONS),  # bit i of entry j: there is an edge from i to j
+        ("inhibitors", "u2", NEURONS),  # the same, for negative edges only
         ("cohesion", "i4"),  # modularity's numerator, less 1, in 576ths
         ("coupling", "i4"),  # its denominator, likewise
         ("number", "i8"),
@@ -32,19 +38,16 @@ GRIPPER = np.dtype(
     align=True,
 )
 
-# What scoring a gripper leaves behind, by environment.
+# A network's answers in all environments, which only grippers that pass the first four need.
 TRACE = np.dtype(
-    [
-        ("final", "i8", ENVIRONMENTS),  # the network's final state
-        ("unrest", "i8", ENVIRONMENTS),  # the neurons that had not settled
-        ("grasp", "f8", OBJECTS),  # unperturbed environments only
-    ],
+    [("poses", "i8", ENVIRONMENTS), ("settled", "u1", ENVIRONMENTS), ("grasps", "f8", OBJECTS)],
     align=True,
 )
 
 Gripper: TypeAlias = Any  # one record of GRIPPER
 Grippers: TypeAlias = NDArray[Any]
 Trace: TypeAlias = Any  # one record of TRACE
+Queue: TypeAlias = NDArray[np.uint32]  # places in an array of grippers
 
 
 class Rules(NamedTuple):

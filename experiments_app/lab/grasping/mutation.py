@@ -4,21 +4,27 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ..search.draws import SPAN, below, fraction, two_draws
-from ..search.inline import inline
+from ..search.draws import SPAN, below, fraction, rest, two_draws
+from ..search.inline import inline, signed
 from .arm import level
 from .gripper import LEVELS, LONGEST, NEURONS, OBJECTS, SEGMENTS, SHORTEST, Gripper, Rules
-from .network import clear, degree, edge, set_edge
+from .network import change_edge, clear, degree, edge
 
 FIRST_EDGES = 28
 NEURON_MUTATION_RATE = 0.05
 CELLS = OBJECTS * SEGMENTS  # of a simple controller
 
 # Where in a key's stream each use of chance starts.
-PARENT_DRAWS, BODY_DRAWS, CONTROLLER_DRAWS = 0, 1, 8
+PARENT_DRAWS, BODY_DRAWS, PICKING_DRAWS, REWIRING_DRAWS, CONTROLLER_DRAWS = 0, 1, 8, 24, 40
 
 # The chance that the next 1, 2, … 14 neurons are all passed over, as draws.
-_PASSED_OVER = np.array([int(SPAN * (1 - NEURON_MUTATION_RATE) ** n) for n in range(1, 15)])
+_PASSED_OVER = np.array([*(int(SPAN * (1 - NEURON_MUTATION_RATE) ** n) for n in range(1, 15)), 0])
+_SURELY_PASSED_OVER = np.array([sum(top << 26 <= _PASSED_OVER) for top in range(1, 65)], np.uint8)
+
+# Row b lists the positions of the bits of b, then zeros.
+_NTH_BIT = np.array(
+    [([at for at in range(7) if bits >> at & 1] + [0] * 8)[:8] for bits in range(128)], np.uint8
+)
 
 # Normal quantiles to interpolate between. The tails can be cut off, since any step beyond
 # ±2.5 takes a length to its limit.
@@ -32,7 +38,7 @@ _QUANTILES = np.array(
 def normal(draw: int) -> float:
     interval = below(draw, _INTERVALS)
     low, high = _QUANTILES[interval], _QUANTILES[interval + 1]
-    return low + (high - low) * fraction(draw * _INTERVALS % SPAN)
+    return low + (high - low) * fraction(rest(draw, _INTERVALS))
 
 
 @inline
@@ -63,18 +69,17 @@ def randomise(gripper: Gripper, rules: Rules, key: int) -> None:
     while edges < FIRST_EDGES:
         origin, destination = two_draws(key, position)
         source, target = below(origin, NEURONS), below(destination, NEURONS)
-        if edge(gripper, source, target) == 0:
-            set_edge(gripper, source, target, 2 * (origin & 1) - 1)
-            edges += 1
-        position += 1
+        vacant = 1 - abs(edge(gripper, source, target))
+        change_edge(gripper, source, target, origin & 1, vacant)
+        edges, position = edges + vacant, position + 1
 
 
 @inline
 def _plan(rules: Rules, places: int, key: int, position: int) -> tuple[int, int, int, int, int]:
     """How many of `places` to mutate (0 to 2), which two, and a draw for the value of each."""
-    chance = two_draws(key, position)[0]
-    first, first_value = two_draws(key, position + 1)
-    second, second_value = two_draws(key, position + 2)
+    first, first_value = two_draws(key, position)
+    second, second_value = two_draws(key, position + 1)
+    chance = rest(first, places)
     first = below(first, places)
     if rules.as_written:
         times = min(below(chance, 100) // 33, 2)
@@ -113,46 +118,32 @@ def mutate_table(gripper: Gripper, rules: Rules, key: int) -> bool:
 
 @inline
 def _one_of(neurons: int, draw: int) -> int:
-    """A random member of a set of neurons, given as bits."""
-    wanted, seen, neuron = below(draw, degree(neurons)), 0, 0
-    for bit in range(NEURONS):
-        seen += (neurons >> bit) & 1
-        neuron += seen <= wanted
-    return neuron
+    """A random member of a set of neurons, given as bits. Of an empty set, any neuron."""
+    wanted, lower = below(draw, degree(neurons)), degree(neurons & 127)
+    half = int(wanted >= lower)
+    return 7 * half + _NTH_BIT[(neurons >> 7 * half) & 127, (wanted - lower * half) & 7]
 
 
 @inline
-def _rewire(gripper: Gripper, rules: Rules, neuron: int, key: int, position: int) -> bool:
+def rewire(gripper: Gripper, rules: Rules, neuron: int, key: int) -> bool:
     """Remove an input with probability p = 4k / (3k + 14), and add one with probability 1 - p."""
-    removal, lost = two_draws(key, position)
-    addition, gained = two_draws(key, position + 1)
-    inputs = degree(np.int64(gripper["sources"][neuron]))
+    removal, addition = two_draws(key, REWIRING_DRAWS + neuron)
+    inputs = degree(signed(gripper["sources"][neuron]))
     odds = 3 * inputs + NEURONS
     removes = below(removal, odds) < 4 * inputs
     adds = not removes if rules.as_written else below(addition, odds) >= 4 * inputs
-    if removes:
-        set_edge(gripper, _one_of(np.int64(gripper["sources"][neuron]), lost), neuron, 0)
-    if adds:
-        strangers = np.int64(gripper["sources"][neuron]) ^ (2**NEURONS - 1)
-        set_edge(gripper, _one_of(strangers, gained), neuron, 2 * (gained & 1) - 1)
+    lost = _one_of(signed(gripper["sources"][neuron]), rest(removal, odds))
+    inhibited = (signed(gripper["inhibitors"][neuron]) >> lost) & 1
+    change_edge(gripper, lost, neuron, inhibited, -int(removes))
+    strangers = signed(gripper["sources"][neuron]) ^ (2**NEURONS - 1)
+    change_edge(gripper, _one_of(strangers, rest(addition, odds)), neuron, addition & 1, int(adds))
     return removes | adds
 
 
 @inline
-def _passed_over(draw: int) -> int:
-    """How many neurons come before the next one that is picked: one draw, not one each."""
-    neurons = 0
-    for index in range(NEURONS):
-        neurons += draw < _PASSED_OVER[index]
-    return neurons
-
-
-@inline
-def mutate_network(gripper: Gripper, rules: Rules, key: int) -> bool:
-    changed, position = False, CONTROLLER_DRAWS
-    neuron = _passed_over(two_draws(key, position)[0])
-    while neuron < NEURONS:
-        changed |= _rewire(gripper, rules, neuron, key, position + 1)
-        position += 3
-        neuron += 1 + _passed_over(two_draws(key, position)[0])
-    return changed
+def next_picked(key: int, start: int) -> int:
+    """The first neuron from `start` on that mutates, or 14 or more: one draw, not one each."""
+    draw = two_draws(key, PICKING_DRAWS + start)[0]
+    # No two of the chances share their first six bits, so one comparison settles the count.
+    surely = _SURELY_PASSED_OVER[draw >> 26]
+    return start + surely + (draw < _PASSED_OVER[surely])

@@ -1,10 +1,15 @@
 """The boolean network, with all fourteen neurons updated at once in one 64-bit word."""
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ..search.inline import inline
-from .gripper import ARM_NEURONS, ENVIRONMENTS, NEURONS, OBJECTS, Gripper, Rules, Trace
+from ..search.inline import inline, signed
+from .gripper import ARM_NEURONS, NEURONS, OBJECTS, Gripper, Rules, Trace
 
 # Sets of neurons, as states. Joint j reads neurons 2j and 2j + 1.
 ALL = 0x11111111111111
@@ -13,13 +18,13 @@ HAND = ALL - ARM
 EVEN = 0x01010101010101
 ODD = ALL - EVEN
 
-# Even neurons sense a large object and odd ones an object on the right.
-_SENSED = (ALL, EVEN, ODD, 0)
-_PERTURBATIONS = (0, *(16**neuron for neuron in range(NEURONS)))
-FIRST_STATES = np.array([state ^ flip for flip in _PERTURBATIONS for state in _SENSED], np.int64)
-assert len(FIRST_STATES) == ENVIRONMENTS == OBJECTS * len(_PERTURBATIONS)
+States = tuple[int, int, int, int]  # one for each object
 
-_BIT_COUNTS = np.array([bits.bit_count() for bits in range(128)])
+_BIT_COUNTS = np.array([bits.bit_count() for bits in range(2**NEURONS)], np.uint8)
+
+# What an edge adds to modularity's numerator and denominator, in 576ths: there are 36 cells within
+# the arm, 64 within the hand and 48 each way between them.
+_COHESION, _COUPLING = np.array([9, 0, 16]), np.array([0, 12, 0])  # by its ends in the arm
 
 
 @inline
@@ -30,13 +35,13 @@ def count(state: int) -> int:
 
 @inline
 def degree(sources: int) -> int:
-    return _BIT_COUNTS[sources & 127] + _BIT_COUNTS[(sources >> 7) & 127]
+    return signed(_BIT_COUNTS[sources])
 
 
 @inline
 def edge(gripper: Gripper, source: int, target: int) -> int:
-    present = (np.int64(gripper["sources"][target]) >> source) & 1
-    return present - 2 * ((np.int64(gripper["inhibitors"][target]) >> source) & 1)
+    present = (signed(gripper["sources"][target]) >> source) & 1
+    return present - 2 * ((signed(gripper["inhibitors"][target]) >> source) & 1)
 
 
 @inline
@@ -48,18 +53,16 @@ def clear(gripper: Gripper) -> None:
 
 
 @inline
-def set_edge(gripper: Gripper, source: int, target: int, sign: int) -> None:
-    old = edge(gripper, source, target)
-    added, inhibitors_added = abs(sign) - abs(old), int(sign < 0) - int(old < 0)
-    inputs = degree(np.int64(gripper["sources"][target]))
-    gripper["sources"][target] += added << source
-    gripper["inhibitors"][target] += inhibitors_added << source
-    gripper["votes"][source] += (sign - old) << 4 * target
-    gripper["tally"] += (inhibitors_added + (inputs >> 1) - ((inputs + added) >> 1)) << 4 * target
-    # Of 576, an edge is 16 among the arm's 36 cells, 9 among the hand's 64 and 12 among 48 between.
+def change_edge(gripper: Gripper, source: int, target: int, inhibits: int, change: int) -> None:
+    """Add an edge where there is none (`change` is 1), remove one (-1) or do nothing (0)."""
+    inputs = degree(signed(gripper["sources"][target]))
+    gripper["sources"][target] += change << source
+    gripper["inhibitors"][target] += (change * inhibits) << source
+    gripper["votes"][source] += (change * (1 - 2 * inhibits)) << 4 * target
+    gripper["tally"] += (change * inhibits + (inputs >> 1) - ((inputs + change) >> 1)) << 4 * target
     arm_ends = int(source < ARM_NEURONS) + int(target < ARM_NEURONS)
-    gripper["cohesion"] += added * (16 * (arm_ends == 2) + 9 * (arm_ends == 0))
-    gripper["coupling"] += added * 12 * (arm_ends == 1)
+    gripper["cohesion"] += change * _COHESION[arm_ends]
+    gripper["coupling"] += change * _COUPLING[arm_ends]
 
 
 @inline
@@ -67,7 +70,8 @@ def write_edges(matrix: NDArray[np.int64], gripper: Gripper) -> None:
     clear(gripper)
     for source in range(NEURONS):
         for target in range(NEURONS):
-            set_edge(gripper, source, target, matrix[source, target])
+            sign = matrix[source, target]
+            change_edge(gripper, source, target, int(sign < 0), abs(sign))
 
 
 @inline
@@ -82,28 +86,51 @@ def modularity(gripper: Gripper) -> float:
     return (576 + gripper["cohesion"]) / (576 + gripper["coupling"])
 
 
+@intrinsic
+def _vote(typing: Any, tally: Any, votes: Any, states: Any) -> Any:
+    """`(tally + the votes of the neurons that are +1) >> 3 & ALL`, for several states at once.
+
+    Numba does not vectorise a loop this short, so the lanes are spelled out for LLVM.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = ir.VectorType(ir.IntType(64), states.count)
+
+        def vector(values: Any) -> Any:
+            packed = lanes(None)
+            for lane, value in enumerate(values):
+                packed = builder.insert_element(packed, value, ir.IntType(32)(lane))
+            return packed
+
+        weights = context.make_array(votes)(context, builder, arguments[1]).data
+        total = vector([arguments[0]] * states.count)
+        current = vector(cgutils.unpack_tuple(builder, arguments[2]))
+        for neuron in range(NEURONS):
+            weight = vector([builder.load(cgutils.gep(builder, weights, neuron))] * states.count)
+            on = builder.icmp_signed("!=", builder.and_(current, lanes(16**neuron)), lanes(0))
+            total = builder.select(on, builder.add(total, weight), total)
+        fired = builder.and_(builder.lshr(total, lanes(3)), lanes(ALL))
+        each = [builder.extract_element(fired, ir.IntType(32)(n)) for n in range(states.count)]
+        return context.make_tuple(builder, states, each)
+
+    return states(tally, votes, states), generate
+
+
 @inline
-def update(gripper: Gripper, state: int) -> int:
-    """The next state: a neuron becomes +1 if more than half of its k inputs push it up.
+def update(gripper: Gripper, states: States) -> States:
+    """The next states: a neuron becomes +1 if more than half of its k inputs push it up.
 
     Its digit of the tally counts those inputs, starting from 7 - k // 2, so a majority is just
     what sets the digit's highest bit. No digit can pass 14.
     """
-    tally = gripper["tally"]
-    for neuron in range(NEURONS):
-        tally += gripper["votes"][neuron] if state & (1 << 4 * neuron) else 0
-    return (tally >> 3) & ALL
+    return _vote(gripper["tally"], gripper["votes"], states)  # type: ignore[call-arg]
 
 
 @inline
-def respond(gripper: Gripper, rules: Rules, start: int, stop: int, trace: Trace) -> None:
-    """Find the final states in a range of environments, several at a time in vector registers."""
-    for environment in range(start, stop):
-        before = update(gripper, update(gripper, FIRST_STATES[environment]))
-        final = update(gripper, before)
-        trace["final"][environment] = final
-        witness = update(gripper, final) if rules.as_written else before
-        trace["unrest"][environment] = final ^ witness
+def first_states(perturbation: int) -> States:
+    """Even neurons sense a large object and odd ones an object on the right."""
+    flip = (1 << 4 * perturbation) >> 4
+    return ALL ^ flip, EVEN ^ flip, ODD ^ flip, flip
 
 
 @inline
@@ -117,3 +144,14 @@ def pose_of(rules: Rules, state: int) -> int:
 def state_of(rules: Rules, pose: int) -> int:
     high, low = (pose >> 1) & EVEN, pose & EVEN
     return high + 16 * (low if rules.as_written else low ^ high)
+
+
+@inline
+def respond(gripper: Gripper, rules: Rules, perturbation: int, answers: Gripper | Trace) -> None:
+    """Find the pose for each object under a perturbation, and whether the network settled on it."""
+    before = update(gripper, update(gripper, first_states(perturbation)))
+    final = update(gripper, before)
+    witness = update(gripper, final) if rules.as_written else before
+    for disc in range(OBJECTS):
+        answers["poses"][OBJECTS * perturbation + disc] = pose_of(rules, final[disc])
+        answers["settled"][OBJECTS * perturbation + disc] = final[disc] == witness[disc]

@@ -3,7 +3,7 @@
 from ..records import Json
 from .arm import DISC_RADIUS, DISC_X, PARENTS
 from .genome import to_gripper
-from .gripper import OBJECTS, Rules
+from .gripper import Rules
 from .report import attempts
 
 # The paper's hues, in middle tones that show on both light and dark pages.
@@ -32,7 +32,7 @@ def _pose(attempt: Json) -> str:
 
 
 def draw(genome: Json, rules: Rules) -> str:
-    tried = attempts(to_gripper(genome), rules, OBJECTS)
+    tried = list(attempts(to_gripper(genome), rules))
     points = [(3.5, 2.0), (-3.5, 0.0), *(end for disc in SHOWN for end in tried[disc]["ends"])]
     xs, ys = zip(*points, strict=True)
     width = max(max(xs) - min(xs) + 2 * MARGIN, (max(ys) - min(ys) + 2 * MARGIN) * ASPECT)

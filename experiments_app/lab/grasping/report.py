@@ -1,5 +1,6 @@
 """One gripper's scores and poses, for tables, pages and the command line."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,19 @@ from .genome import levels_of, matrix_of, to_gripper
 from .gripper import (
     ARM_NEURONS,
     ENVIRONMENTS,
+    GRIPPER,
     LONGEST,
     NEURONS,
     OBJECTS,
     SHORTEST,
     TRACE,
     Gripper,
+    Grippers,
     Rules,
-    Trace,
 )
-from .network import FIRST_STATES, modularity, pose_of, respond, update
-from .scores import PASS_MARK, conservatism, fouls, high_enough, pose_difference, try_out
+from .network import first_states, modularity, pose_of, respond, update
+from .scores import published_pose_difference
+from .trial import PASS_MARK, assess, fouls, high_enough
 
 UPDATES = 3
 DISC_NAMES = ("Large, right", "Large, left", "Small, right", "Small, left")
@@ -66,19 +69,25 @@ SCORES = (
 )
 
 
-def measure(gripper: Gripper, rules: Rules) -> dict[str, Any]:
-    """The values of `SCORES`, with None for those that a simple controller lacks."""
-    trace = np.zeros(1, TRACE)[0]
-    grasping, ended_at = try_out(gripper, rules, trace)
-    values = dict.fromkeys(metric.key for metric in SCORES)
-    values.update(grasping=grasping, conservatism=conservatism(rules, trace, ended_at))
+def measure(grippers: Grippers, rules: Rules) -> list[dict[str, Any]]:
+    """Each gripper's values of `SCORES`, with None for those that a simple controller lacks."""
+    assess(grippers, rules)
+    return [_scores(gripper, rules) for gripper in grippers]
+
+
+def _scores(gripper: Gripper, rules: Rules) -> dict[str, Any]:
+    grasping, conservatism = float(gripper["grasping"]), float(gripper["conservatism"])
+    values: dict[str, Any] = dict.fromkeys(metric.key for metric in SCORES)
+    values.update(grasping=grasping, conservatism=conservatism)
     if not rules.simple:
-        values.update(
-            environments_passed=ended_at,
-            modularity=modularity(gripper),
-            pose_difference=pose_difference(rules, trace, ended_at),
+        passed = values["environments_passed"] = int(gripper["passed"])
+        values["modularity"] = modularity(gripper)
+        values["pose_difference"] = (
+            1 - conservatism
+            if rules.as_written
+            else published_pose_difference(rules, gripper["poses"], passed)
         )
-        values[PRODUCT] = grasping * modularity(gripper)
+        values[PRODUCT] = grasping * values["modularity"]
     return values
 
 
@@ -103,39 +112,42 @@ def _attempt(gripper: Gripper, rules: Rules, pose: int, disc: int, settled: bool
     }
 
 
-def _network_attempt(gripper: Gripper, rules: Rules, trace: Trace, environment: int) -> Json:
-    states = [int(FIRST_STATES[environment])]
-    for _ in range(UPDATES):
-        states.append(update(gripper, states[-1]))
-    poses = [pose_of(rules, state) for state in states]
-    settled = trace["unrest"][environment] == 0
-    return _attempt(gripper, rules, poses[-1], environment % OBJECTS, settled) | {
-        "states": [_signs(state) for state in states],
-        "headings": [list(headings(pose)) for pose in poses],
-    }
-
-
-def attempts(gripper: Gripper, rules: Rules, count: int = ENVIRONMENTS) -> list[Json]:
-    """What happens in the first `count` environments, even in those past the first failure."""
+def attempts(gripper: Gripper, rules: Rules, perturbation: int = 0) -> Iterator[Json]:
+    """What happens with each object under a perturbation, whatever failed before."""
     if rules.simple:
-        return [
-            _attempt(gripper, rules, pose, disc, True) | {"headings": [list(headings(pose))]}
-            for disc, pose in enumerate(gripper["poses"].tolist())
-        ]
+        for disc, pose in enumerate(gripper["poses"].tolist()):
+            yield _attempt(gripper, rules, pose, disc, True) | {"headings": [list(headings(pose))]}
+        return
     trace = np.zeros(1, TRACE)[0]
-    respond(gripper, rules, 0, ENVIRONMENTS, trace)
-    return [_network_attempt(gripper, rules, trace, number) for number in range(count)]
+    respond(gripper, rules, perturbation, trace)
+    history = [first_states(perturbation)]
+    for _ in range(UPDATES):
+        history.append(update(gripper, history[-1]))
+    for disc, states in enumerate(zip(*history, strict=True)):
+        poses = [pose_of(rules, state) for state in states]
+        settled = trace["settled"][OBJECTS * perturbation + disc]
+        yield _attempt(gripper, rules, poses[-1], disc, settled) | {
+            "states": [_signs(state) for state in states],
+            "headings": [list(headings(pose)) for pose in poses],
+        }
+
+
+def _examine(genome: Json, rules: Rules) -> tuple[dict[str, Any], list[Json]]:
+    """A genome's scores, and its attempts in all environments."""
+    gripper = to_gripper(genome)
+    rounds = range(1 if rules.simple else ENVIRONMENTS // OBJECTS)
+    tried = [attempt for number in rounds for attempt in attempts(gripper, rules, number)]
+    return measure(np.array([gripper], GRIPPER), rules)[0], tried
 
 
 def describe(genome: Json, rules: Rules) -> Json:
     """All that the pages draw. Headings are in steps of `step` radians, one list per state."""
-    gripper = to_gripper(genome)
-    environments = attempts(gripper, rules)
+    scores, environments = _examine(genome, rules)
     for environment in environments:
         del environment["ends"]  # the viewer tweens headings, so it lays out the segments itself
     return {
         "controller": genome["controller"],
-        "scores": measure(gripper, rules),
+        "scores": scores,
         "labels": {metric.key: metric.label for metric in SCORES},
         "segments": [
             {"name": name, "parent": parent, "length": length}
@@ -156,8 +168,7 @@ def describe(genome: Json, rules: Rules) -> Json:
 
 def summarise(genome: Json, rules: Rules) -> Json:
     """What `evosite evaluate` prints."""
-    gripper = to_gripper(genome)
-    scores, tried = measure(gripper, rules), attempts(gripper, rules)
+    scores, tried = _examine(genome, rules)
     summary = {key: value for key, value in scores.items() if value is not None and key != PRODUCT}
     if rules.simple:
         summary["scores"] = [attempt["score"] for attempt in tried]

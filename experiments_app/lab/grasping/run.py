@@ -5,13 +5,14 @@ from dataclasses import fields, replace
 
 from ..records import Individual, Json, Sample
 from ..sampling import next_sampled
-from .evolve import Population, Progress, advance, judge
+from .evolve import Population, Progress, advance, enrol
 from .genome import to_genome, to_gripper
 from .report import measure
 from .settings import GraspingSettings
+from .trial import assess
 
 FIRST_JOB_GENERATIONS = 1_000  # few, so that a first result shows at once
-ROBOTS_PER_CHUNK = 300_000  # between looks at the clock: about 20 ms
+ROBOTS_PER_CHUNK = 500_000  # between looks at the clock: about 20 ms
 
 
 def first_state(settings: GraspingSettings, seed: int, body: list[float]) -> Json:
@@ -37,15 +38,17 @@ class Run:
         self.population = Population.empty(self.settings.population)
         if state["body"]:
             self.population.grippers[0]["lengths"] = state["body"]
-        for place, survivor in enumerate(state["front"]):
-            self._restore(place, survivor)
+        self._restore(state["front"])
 
-    def _restore(self, place: int, survivor: Json) -> None:
-        gripper, member = to_gripper(survivor["genome"]), self.population.front[place]
-        gripper["number"], gripper["born"] = survivor["number"], survivor["born"]
-        member["age"], member["place"] = survivor["age"], place
-        judge(gripper, self.rules, self.population.traces[0], member)
-        self.population.grippers[place] = gripper
+    def _restore(self, survivors: list[Json]) -> None:
+        grippers = self.population.grippers[: len(survivors)]
+        for place, survivor in enumerate(survivors):
+            grippers[place] = to_gripper(survivor["genome"])
+        grippers["number"] = [survivor["number"] for survivor in survivors]
+        grippers["born"] = [survivor["born"] for survivor in survivors]
+        assess(grippers, self.rules)
+        for place, survivor in enumerate(survivors):
+            enrol(grippers[place], self.rules, survivor["age"], place, self.population.front[place])
 
     def evolve(self, deadline: float) -> None:
         """Go on until the run's end or, after at least one chunk, the deadline."""
@@ -62,7 +65,7 @@ class Run:
                 break
 
     def _sample(self, generation: int) -> None:
-        best = self._survivor(0)
+        (best,) = self._survivors(1)
         scores = {key: value for key, value in best.metrics.items() if key != "age"}
         robots, metrics = self.now.robots, scores | {"front_size": self.now.size}
         self.samples.append(Sample(generation, robots, robots, best.number, metrics))
@@ -72,19 +75,24 @@ class Run:
             self.champions.append(replace(best, metrics=scores | {"age": age}))
             self.champion = best.number
 
-    def _survivor(self, place: int) -> Individual:
-        gripper, member = self.population.grippers[place], self.population.front[place]
-        return Individual(
-            number=int(gripper["number"]),
-            born=int(gripper["born"]),
-            genome=to_genome(gripper, self.settings.controller),
-            score=float(member["score"]),
-            metrics=measure(gripper, self.rules) | {"age": int(member["age"])},
-        )
+    def _survivors(self, count: int) -> list[Individual]:
+        grippers, members = self.population.grippers[:count], self.population.front[:count]
+        return [
+            Individual(
+                number=int(gripper["number"]),
+                born=int(gripper["born"]),
+                genome=to_genome(gripper, self.settings.controller),
+                score=float(member["score"]),
+                metrics=scores | {"age": int(member["age"])},
+            )
+            for gripper, member, scores in zip(
+                grippers, members, measure(grippers, self.rules), strict=True
+            )
+        ]
 
     def result(self) -> Json:
         """The next state, with the samples and champions on the way to it."""
-        front = [self._survivor(place) for place in range(self.now.size)]
+        front = self._survivors(self.now.size)
         survivors = [
             {"number": r.number, "born": r.born, "age": r.metrics["age"], "genome": r.genome}
             for r in front

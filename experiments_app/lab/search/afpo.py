@@ -30,13 +30,13 @@ def no_worse(one: Member, other: Member) -> bool:
 @inline
 def dominates(one: Member, other: Member) -> bool:
     """Of two equals the later one wins, which lets neutral mutations drift."""
-    return no_worse(one, other) & ((one["place"] > other["place"]) | (not no_worse(other, one)))
+    return no_worse(one, other) and (one["place"] > other["place"] or not no_worse(other, one))
 
 
 @inline
 def admit(front: Front, size: int, candidate: Member) -> int:
     """Add a candidate unless it is dominated, drop those it dominates, and return the new size."""
-    for index in range(size):
+    for index in range(size - 1, -1, -1):  # the young come last, and dominate most candidates
         if dominates(front[index], candidate):
             return size
     kept = 0
@@ -86,9 +86,9 @@ def _most_crowded(front: Front, size: int) -> int:
     for first in range(size):
         for second in range(first + 1, size):
             gap = abs(front[first]["score"] - front[second]["score"])
-            if gap == 0:
-                return second
             if gap < closest:
+                if gap == 0:
+                    return second
                 closest, crowded = gap, second
     return crowded
 

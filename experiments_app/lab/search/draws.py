@@ -6,7 +6,7 @@ to store. A draw is a whole number below `SPAN`.
 
 import numpy as np
 
-from .inline import inline
+from .inline import inline, signed
 
 SPAN = 2**32
 
@@ -17,7 +17,7 @@ def subkey(key: int, position: int) -> int:
     bits = np.uint64(key) + np.uint64(position + 1) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]
+    return signed(bits ^ (bits >> np.uint64(31)))
 
 
 @inline
@@ -30,6 +30,12 @@ def two_draws(key: int, position: int) -> tuple[int, int]:
 def below(draw: int, count: int) -> int:
     """One of 0 to `count` - 1."""
     return (draw * count) >> 32
+
+
+@inline
+def rest(draw: int, count: int) -> int:
+    """The part of a draw that `below` leaves unused, as a new draw."""
+    return (draw * count) & (SPAN - 1)
 
 
 @inline
