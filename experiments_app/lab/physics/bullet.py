@@ -17,6 +17,10 @@ from experiments_app.lab.physics.urdf import to_urdf
 from experiments_app.lab.physics.world import CELL, World
 
 UNTURNED = (0, 0, 0, 1)
+CATCH_UP = 0.5  # the share of a hinge's lag that its motor makes up in one step
+MOST_OWED = 0.02  # radians; a stalled motor forgets any more lag than this at each tick
+CONTACT = {"contactStiffness": 1000, "contactDamping": 40}  # gives about as much as MuJoCo's ground
+FLOOR = (100, 100, 1)  # half edges; a plane would find only one contact point a step
 
 
 def _import_quietly() -> ModuleType:
@@ -56,6 +60,7 @@ class Adapter:
         self._halves = np.array([box.size for box in robot.boxes]) / 2
         self._sensing_links = {robot.boxes[box].link for box in robot.sensors}
         self._torques = [HINGE_TORQUE] * len(robot.hinges)
+        self._gains = [CATCH_UP] * len(robot.hinges)
         self._client = _Client()
 
     def place(self, pose: Floats) -> None:
@@ -71,17 +76,29 @@ class Adapter:
         )
         self._add_ground()
         self._add_robot(pose)
+        self._due = np.zeros(len(self._joints))  # the angles that the commanded speeds add up to
+        self._steps = 0
 
     def advance(self, speeds: Floats, steps: int) -> None:
-        self._client.setJointMotorControlArray(
-            self._body,
-            self._joints,
-            pybullet.VELOCITY_CONTROL,
-            targetVelocities=speeds.tolist(),
-            forces=self._torques,
-        )
+        # The solver stops before a long chain's motors have their speeds, so the chain would sag.
+        # Each step therefore also makes up a share of the angle that earlier ones fell short by.
+        client, targets, turns = self._client, speeds.tolist(), speeds * self._precision.step
         for _ in range(steps):
-            self._client.stepSimulation()
+            if self._steps % self._precision.steps_per_tick == 0:
+                angles = self.angles()
+                self._due = np.clip(self._due, angles - MOST_OWED, angles + MOST_OWED)
+            client.setJointMotorControlArray(
+                self._body,
+                self._joints,
+                pybullet.POSITION_CONTROL,
+                targetPositions=self._due.tolist(),
+                targetVelocities=targets,
+                forces=self._torques,
+                positionGains=self._gains,
+            )
+            client.stepSimulation()
+            self._due += turns
+            self._steps += 1
 
     def angles(self) -> Floats:
         states = self._client.getJointStates(self._body, self._joints) or ()
@@ -127,7 +144,8 @@ class Adapter:
             )
             height = (field.min() + field.max()) / 2  # Bullet centres the heights
         else:
-            shape, height = client.createCollisionShape(pybullet.GEOM_PLANE), 0.0
+            shape = client.createCollisionShape(pybullet.GEOM_BOX, halfExtents=FLOOR)
+            height = -FLOOR[2]
         self._ground_at: tuple[float, float, float] = (0.0, 0.0, height)
         self._ground = client.createMultiBody(0, shape, basePosition=self._ground_at)
         client.changeDynamics(self._ground, -1, lateralFriction=1)
@@ -149,7 +167,9 @@ class Adapter:
         self._joints = [by_name[b"hinge%d" % index] for index in range(count)]
         self._link_of = {joint: link for link, joint in enumerate([-1, *self._joints])}
         for joint in self._link_of:
-            client.changeDynamics(self._body, joint, lateralFriction=self._world.friction)
+            client.changeDynamics(
+                self._body, joint, lateralFriction=self._world.friction, **CONTACT
+            )
         client.changeDynamics(self._body, -1, linearDamping=0, angularDamping=0)
         self._core_from_root = pybullet.invertTransform(
             *client.getDynamicsInfo(self._body, -1)[3:5]

@@ -65,7 +65,7 @@ class EngineInfo(NamedTuple):
 
 # The keys are the names that the engines are imported by.
 ENGINES = {
-    "pybullet": EngineInfo("PyBullet", "pybullet", "bullet", Precision(10, 200, 1e-4)),
+    "pybullet": EngineInfo("PyBullet", "pybullet", "bullet", Precision(12, 50, 4e-5)),
     "mujoco": EngineInfo("MuJoCo", "mujoco-core", "mujoco", Precision(10, 50, 0.005)),
 }
 
