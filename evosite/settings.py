@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from csp.constants import NONCE, NONE, SELF, UNSAFE_INLINE
 
-from .environment import open_data_folder, read_environment
+from .environment import SQLITE_FILE, open_data_folder, read_environment
 
 _environment = read_environment()
 _package = Path(__file__).resolve().parent
@@ -27,7 +27,7 @@ LEASE = timedelta(seconds=_environment.evosite_lease_seconds)
 # Security
 
 DEBUG = False
-_stored_key = open_data_folder(DATA_DIR)
+_stored_key = open_data_folder(DATA_DIR, uses_sqlite=not _environment.database_url)
 SECRET_KEY = _environment.evosite_secret_key or _stored_key
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
@@ -61,6 +61,18 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name and address together: a whole class may share one address, behind a proxy or a NAT.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 
 # The site
 
@@ -74,7 +86,9 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "csp",
+    "ninja",  # for the scripts of the API's documentation
     "servestatic",
 ]
 MIDDLEWARE = [
@@ -88,6 +102,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "evosite.urls"
 ASGI_APPLICATION = "evosite.asgi.application"
@@ -130,7 +145,7 @@ if _environment.database_url:
 else:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "evosite.sqlite3",
+        "NAME": DATA_DIR / SQLITE_FILE,
         "OPTIONS": {
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             # A deferred transaction that reads and then writes fails instead of waiting.

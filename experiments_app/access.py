@@ -1,7 +1,7 @@
 """The one access check, for pages, downloads, websockets and the API."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any
 
@@ -15,6 +15,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
+from .lab.definition import Definition
 from .models import Experiment, Membership, Role, Run, ShareLink
 
 View = Callable[..., HttpResponseBase]
@@ -38,6 +39,20 @@ class Access:
     @property
     def name(self) -> str:
         return BLIND_NAME if self.blind else self.experiment.name
+
+    def definition(self) -> Definition:
+        whole = self.experiment.definition()
+        if not self.blind:
+            return whole
+        conditions = (
+            replace(each, settings=whole.study.anonymous(each.settings))
+            for each in whole.conditions
+        )
+        return replace(whole, name=self.name, conditions=tuple(conditions))
+
+    @property
+    def is_member(self) -> bool:
+        return self.role >= Role.VIEWER
 
     @property
     def can_edit(self) -> bool:
@@ -71,11 +86,12 @@ def find_access(
         return link and Access(link.experiment, Role.LINK_HOLDER, link)
     if not isinstance(user, User):
         return None
-    if not (experiment := visible_to(user).filter(pk=experiment_id).first()):
+    if not (experiment := Experiment.objects.filter(pk=experiment_id).first()):
         return None
     if experiment.owner_id == user.pk:
         return Access(experiment, Role.OWNER)
-    return Access(experiment, Role(experiment.memberships.get(user=user).role))
+    membership = experiment.memberships.filter(user=user).first()
+    return membership and Access(experiment, Role(membership.role))
 
 
 def require(role: Role, user: User | AnonymousUser, **address: Any) -> Access:
@@ -84,7 +100,8 @@ def require(role: Role, user: User | AnonymousUser, **address: Any) -> Access:
     if not access:
         raise Http404
     if access.role < role:
-        raise PermissionDenied(f"Only this experiment's {role.label.lower()} may do that.")
+        who = "owner" if role == Role.OWNER else "owner and editors"
+        raise PermissionDenied(f"Only this experiment's {who} may do that.")
     return access
 
 

@@ -20,6 +20,8 @@ def welcome_first_account(instance: User, created: bool, **_: Any) -> None:
 @receiver([post_save, post_delete], sender=Membership)
 @receiver([post_save, post_delete], sender=ShareLink)
 def recheck_open_websockets(instance: Membership | ShareLink, **_: Any) -> None:
-    Experiment.objects.filter(pk=instance.experiment_id).update(
-        access_revision=F("access_revision") + 1
-    )
+    recheck_access(instance.experiment_id)
+
+
+def recheck_access(experiment_id: int) -> None:
+    Experiment.objects.filter(pk=experiment_id).update(access_revision=F("access_revision") + 1)

@@ -1,0 +1,41 @@
+"""The optional limit on the work that one user has queued."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, Sum
+
+from ..lab.errors import InputError
+from ..models import Condition
+from ..models.experiments import UNFINISHED
+from ..wording import duration
+
+
+def queued_seconds(owner_id: int) -> float:
+    """The CPU time that a user's runs still need. Paused ones count, so resuming is always free."""
+    conditions = Condition.objects.filter(experiment__owner=owner_id, runs__status__in=UNFINISHED)
+    waiting = conditions.annotate(left=Sum(1 - F("runs__progress"))).prefetch_related("experiment")
+    return sum(each.left * each.experiment.study.estimate(each.settings) for each in waiting)
+
+
+@contextmanager
+def within_limit(owner_id: int | None) -> Iterator[None]:
+    """A transaction that is undone if it adds work beyond the limit. Enter it before any lock."""
+    limit = settings.QUEUE_LIMIT_HOURS * 3600
+    with transaction.atomic():
+        if not limit or owner_id is None:
+            yield
+            return
+        # Two requests at once must not both fit into the same room.
+        owner = User.objects.select_for_update(no_key=True).get(pk=owner_id)
+        before = queued_seconds(owner_id)
+        yield
+        if (after := queued_seconds(owner_id)) > max(limit, before):
+            raise InputError(
+                f"That would give {owner} about {duration(after)} of queued CPU time, and this "
+                f"site allows each user {duration(limit)}. Ask for less, or let other runs finish "
+                "or cancel them."
+            )
