@@ -8,6 +8,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
+from importlib import import_module
 
 import django
 
@@ -46,6 +47,7 @@ def web(host: str, port: str) -> None:
     )
     config.load()
     catalog.studies()  # slow to import, and the first page needs them
+    threading.Thread(target=import_module, args=["scipy.stats"], daemon=True).start()
     server = uvicorn.Server(config)
     _when_dismissed(lambda: setattr(server, "should_exit", True))
     server.run()

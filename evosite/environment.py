@@ -13,6 +13,8 @@ from pydantic import Field, field_validator
 from experiments_app.lab.errors import InputError
 from experiments_app.lab.settings import StrictModel
 
+SQLITE_FILE = "evosite.sqlite3"
+
 
 class Environment(StrictModel):
     """Each field is the variable of the same name in capitals."""
@@ -61,13 +63,14 @@ def read_environment() -> Environment:
         raise ImproperlyConfigured("; ".join(causes)) from None
 
 
-def open_data_folder(folder: Path) -> str:
+def open_data_folder(folder: Path, uses_sqlite: bool) -> str:
     """Create the folder, readable by its owner alone, and return the secret key kept in it."""
     key_file = folder / "secret-key"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # SQLite gives its journals the permissions of this file, whatever the folder's are.
-        (folder / "evosite.sqlite3").touch(mode=0o600)
+        if uses_sqlite:
+            # The folder may be an older, open one. SQLite gives its journals this file's mode.
+            (folder / SQLITE_FILE).touch(mode=0o600)
         with FileLock(folder / "secret-key.lock"):
             if not key_file.exists() or not key_file.read_text():
                 key_file.touch(mode=0o600)

@@ -41,7 +41,8 @@ def commit(job: Job, result: records.Outcome | Advance | Failure, cost: Cost) ->
         return None
 
     run = job.run
-    run.refresh_from_db(fields=["status"])  # it may have been paused meanwhile
+    # It may have been paused meanwhile, or changed in memory by a commit that was rolled back.
+    run.refresh_from_db(fields=["status", "progress", "champion"])
     if isinstance(result, Failure):
         lifecycle.fail(run, result.cause)
         return None
@@ -108,7 +109,8 @@ def _store_advance(run: Run, advance: Advance, changes: records.Json) -> None:
 def _store_step(run: Run, step: records.Step) -> records.Json:
     """Store a step's robots and samples, and return the changes to its run."""
     study = run.condition.experiment.study
-    Individual.objects.bulk_create(Individual.holding(run.pk, robot) for robot in step.individuals)
+    robots = [Individual.holding(run.pk, robot) for robot in step.individuals]
+    Individual.objects.bulk_create(robots, ignore_conflicts=True)  # a champion may come back
     by_generation = defaultdict(list)
     for number, generation in step.deaths.items():
         by_generation[generation].append(number)
@@ -129,7 +131,12 @@ def _store_step(run: Run, step: records.Step) -> records.Json:
 
 
 def _wrap_up(run: Run) -> None:
+    study = run.condition.experiment.study
+    if not study.keeps_every_robot:
+        # Extending a run drops an off-grid last sample, and may leave its champion behind.
+        sampled = Samples.history_of(run.pk)["champion"].astype(int).tolist()
+        run.individuals.exclude(number__in=sampled).delete()
     if champion := Individual.find(run.pk, run.champion):
-        questions.ask_unprompted(run, champion, run.condition.experiment.study.final_questions)
+        questions.ask_unprompted(run, champion, study.final_questions)
     lifecycle.release_dependents(run)
     logger.info("experiment %d: run %d finished", run.experiment_id, run.pk)

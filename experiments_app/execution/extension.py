@@ -1,6 +1,5 @@
 """Making a condition last longer, with the same result as if that had been asked at the start."""
 
-import numpy as np
 from django.db.models import F
 
 from ..lab.errors import InputError
@@ -31,15 +30,12 @@ def extend(condition: Condition, generations: int) -> None:
     finished = lifecycle.pinned(condition.runs.filter(status=Status.FINISHED))
     if not on_grid(before - 1):
         for run in finished:
-            _forget_last_sample(run, study.keeps_every_robot)
+            _forget_last_sample(run)
     lifecycle.reactivate(finished)
     condition.runs.update(progress=F("progress") * before / generations, step=F("step") + 1)
     lifecycle.enqueue(condition.runs.filter(status__in=UNFINISHED))
 
 
-def _forget_last_sample(run: Run, keep_its_champion: bool) -> None:
+def _forget_last_sample(run: Run) -> None:
     whole = Samples.history_of(run.pk)
-    history = History(whole.columns, whole.values[:-1])
-    Samples.holding(run.pk, history).save()
-    if not keep_its_champion and not np.any(history["champion"] == run.champion):
-        run.individuals.filter(number=run.champion).delete()
+    Samples.holding(run.pk, History(whole.columns, whole.values[:-1])).save()

@@ -11,7 +11,7 @@ from datetime import timedelta
 from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, InternalError, OperationalError, connection
 from django.db.models.functions import Now
 
 from ..lab.errors import InputError
@@ -27,7 +27,8 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_ATTEMPTS = 5
-DATABASE_TROUBLE = (OperationalError, InterfaceError)  # a restart, a full disk, a long lock
+# A restart, a full disk, a long lock, or a transaction that PostgreSQL ended while we were frozen.
+DATABASE_TROUBLE = (OperationalError, InterfaceError, InternalError)
 
 
 class Worker:

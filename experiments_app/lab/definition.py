@@ -93,11 +93,12 @@ class Definition:
     @classmethod
     def from_toml(cls, text: str) -> Self:
         try:
-            return cls.parse(tomllib.loads(text))
-        except tomllib.TOMLDecodeError as error:
+            values = tomllib.loads(text)
+        except ValueError as error:
             raise InputError(f"not valid TOML: {error}") from None
         except RecursionError:
             raise InputError("nested too deeply to be a definition") from None
+        return cls.parse(values)
 
     @classmethod
     def from_preset(cls, key: str) -> Self:

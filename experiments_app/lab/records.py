@@ -71,7 +71,7 @@ class Step:
     simulations: int  # what was computed
     champion: int | None = None  # the number of an individual of this step or an earlier one
     samples: Sequence[Sample] = ()
-    individuals: Sequence[Individual] = ()  # each is handed over once
+    individuals: Sequence[Individual] = ()  # those not handed over before
     deaths: Mapping[int, int] = field(default_factory=dict)  # number → generation
     front: Sequence[Individual] = ()  # the current Pareto front, which replaces the last
 

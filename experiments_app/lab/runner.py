@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from . import catalog
@@ -32,24 +34,25 @@ def steps(study: Study[Any], state: Json, slice_seconds: float = SLICE_SECONDS) 
 
 def run(definition: Definition) -> Results:
     """Run a whole experiment in this process."""
-    done: dict[str, ConditionResult] = {}
+    runs: dict[str, list[RunResult]] = {condition.name: [] for condition in definition.conditions}
+    champions: dict[str, dict[int, Individual]] = {name: {} for name in runs}
+    ids = count(1)
     # Founding conditions come first, since the others need their champions.
     for condition in sorted(definition.conditions, key=lambda c: c.settings.founder_condition):
         source = condition.settings.founder_condition
-        founders = done[source].champions() if source else {}
-        runs, champions = [], {}
         for replicate in range(1, condition.replicates + 1):
             seed = definition.run_seed(definition.conditions.index(condition), replicate)
+            founder = champions[source].get(runs[source][replicate - 1].id) if source else None
             result, champion = _run_one(
-                definition.study, condition.settings, replicate, seed, founders.get(replicate)
+                definition.study, condition.settings, replicate, seed, founder
             )
-            runs.append(result)
+            runs[condition.name].append(result := replace(result, id=next(ids)))
             if champion:
-                champions[result.id] = champion
-        done[condition.name] = ConditionResult(
-            condition.name, condition.settings, runs, champions.copy
-        )
-    conditions = [done[condition.name] for condition in definition.conditions]
+                champions[condition.name][result.id] = champion
+    conditions = [
+        ConditionResult(each.name, each.settings, runs[each.name], champions[each.name].copy)
+        for each in definition.conditions
+    ]
     return Results(definition.name, definition.study, definition.seed, conditions)
 
 
@@ -71,6 +74,5 @@ def _run_one(
         step.simulations,
         time.process_time() - started,
         catalog.software(study, settings),
-        id=replicate,
     )
     return result, champion

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from .errors import InputError, Problem
 
@@ -64,6 +64,15 @@ class StrictModel(BaseModel):
         except ValidationError as error:
             raise InputError(cls._problems(error)) from None
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _is_no_number(cls, value: Any, info: ValidationInfo) -> Any:
+        """Pydantic would read `true` as 1."""
+        annotation = cls.model_fields[info.field_name or ""].annotation
+        if isinstance(value, bool) and annotation in {int, float}:
+            raise ValueError("should be a number")
+        return value
+
     @classmethod
     def _as_choice(cls, key: str, value: Any) -> Any:
         choices = get_args(cls.model_fields[key].annotation) if key in cls.model_fields else ()
@@ -81,6 +90,8 @@ class StrictModel(BaseModel):
             elif detail["type"] == "extra_forbidden":
                 known = get_close_matches(str(detail["loc"][-1]), cls.model_fields, 1, 0)
                 yield Problem(detail["loc"], f"unknown key; the nearest known one is {known[0]}")
+            elif detail["type"] == "missing":
+                yield Problem(detail["loc"], "is missing")
             else:
                 message = str(
                     cause or re.sub(r"^(Input|String) |, unable to parse.*", "", detail["msg"])

@@ -56,11 +56,7 @@ class Study(ABC, Generic[S]):
 
     @abstractmethod
     def extend(self, state: Json, generations: int) -> Json:
-        """The state of a run that is to last `generations`, as many as before or more.
-
-        The caller forgets a last sample that no longer falls on the grid and, unless the study
-        keeps every robot, a champion that only that sample had.
-        """
+        """The state of a run that is to last `generations`, as many as before or more."""
 
     # Planning and reporting
 

@@ -1,5 +1,6 @@
 """A real Evosite in processes of its own, driven as a user would."""
 
+import json
 import os
 import re
 import signal
@@ -7,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
 import httpx
 import psutil
@@ -64,11 +66,14 @@ class Site:
         self._command = [*command, "serve", *options]
 
     def __enter__(self):
-        self.start()
-        if link := re.search(r"/join/\S+", self.log.read_text()):
-            self.submit(link[0], username=USERNAME, password1=PASSWORD, password2=PASSWORD)
-        else:
-            self.submit("/sign-in/", username=USERNAME, password=PASSWORD)
+        with ExitStack() as unless_all_goes_well:
+            unless_all_goes_well.push(self)
+            self.start()
+            if link := re.search(r"/join/\S+", self.log.read_text()):
+                self.submit(link[0], username=USERNAME, password1=PASSWORD, password2=PASSWORD)
+            else:
+                self.submit("/sign-in/", username=USERNAME, password=PASSWORD)
+            unless_all_goes_well.pop_all()
         return self
 
     def __exit__(self, *exception):
@@ -95,7 +100,7 @@ class Site:
 
     def submit(self, path, **fields):
         if "csrftoken" not in self.client.cookies:
-            self.client.get("/sign-in/")
+            self.client.get(path)
         token = {"csrfmiddlewaretoken": self.client.cookies["csrftoken"]}
         return self.client.post(path, data=fields | token).raise_for_status()
 
@@ -114,8 +119,12 @@ class Site:
     def download(self, path, name):
         return self.client.get(f"{path}download/{name}").raise_for_status().text
 
+    def live_status(self, path):
+        page = self.client.get(path).raise_for_status().text
+        return json.loads(re.search(r'<script id="page"[^>]*>(.*?)</script>', page)[1])["status"]
+
     def status(self, path):
-        return re.search(r'class="badge" data-status="(\w+)"', self.client.get(path).text)[1]
+        return self.live_status(path)["status"]
 
     def finish(self, definition, seconds=120):
         path = self.launch(definition)

@@ -54,9 +54,9 @@ class Command(BaseCommand):
             self.stdout.write(
                 f"Evosite is at {address}/ with {workers} worker(s). Ctrl-C stops it."
             )
-            self.stdout.write(f"Its data is in {settings.DATA_DIR}")
             if invitation:
                 self.stdout.write(f"Create the first account at {first_page}")
+            self.stdout.write(f"Its data is in {settings.DATA_DIR}")
             self.stdout.flush()
             if not options["no_browser"]:
                 threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
