@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from .views import accounts, experiment, home, new, robot, run, workers
+from .views import accounts, experiment, findings, home, new, robot, run, workers
 
 RUN = "runs/<int:run_id>/"
 ROBOT = RUN + "robots/<int:number>/"
@@ -9,6 +9,9 @@ ROBOT = RUN + "robots/<int:number>/"
 # A share link reaches these too, under its own address.
 reading = [
     path("", experiment.overview, name="overview"),
+    path("findings/", findings.findings, name="findings"),
+    path("findings/gallery", findings.gallery),
+    path("findings/<str:name>", findings.findings_file, name="findings-file"),
     path("definition/", experiment.definition, name="definition"),
     path("download/<str:name>", experiment.export_file, name="download"),
     path(RUN, run.run, name="run"),

@@ -2,7 +2,8 @@
 
 export const page = JSON.parse(document.getElementById("page")?.textContent ?? "{}");
 
-export const runUrl = (run) => `${page.base}runs/${run}/`;
+// A comparison can show runs of other experiments.
+export const runUrl = (run) => `${page.runBases?.[run] ?? page.base}runs/${run}/`;
 export const robotUrl = (run, number) => `${runUrl(run)}robots/${number}/`;
 
 /** Say that the server is out of reach, or, with no text, that it is back. */

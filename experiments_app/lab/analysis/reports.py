@@ -12,6 +12,7 @@ from . import wording
 from .runs import count_runs, finished, left_out
 from .statistics import Comparison, Group
 from .tables import csv_text
+from .verdicts import ClaimResult
 
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -40,6 +41,16 @@ def tests_csv(metric: Metric, tests: Sequence[Comparison]) -> str:
         for test in tests
     )
     return csv_text([header, *rows])
+
+
+def claims_csv(claims: Sequence[ClaimResult]) -> str:
+    columns = ["subject", "paper", "paper_p", "ours", "verdict", "reason"]
+    rows = (
+        [each.claim.key, *(getattr(finding, column) for column in columns)]
+        for each in claims
+        for finding in each.findings
+    )
+    return csv_text([["claim", *columns], *rows])
 
 
 def tests_latex(metric: Metric, groups: Sequence[Group], tests: Sequence[Comparison]) -> str:

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..claims import Alike, Arm, Check, Claim, Every, Example, Grows, Higher, Mean, Slows, Sooner
 from ..records import Individual
 from ..results import Results
+from ..settings import Settings
 from ..study import Study
 from . import wording
 from .arms import Match, match_arms
@@ -30,16 +31,23 @@ class Verdict(StrEnum):
     NOT_TESTABLE = "not testable at this scale"
 
 
+class Champion(NamedTuple):
+    run_id: int
+    settings: Settings
+    robot: Individual
+
+
 @dataclass(frozen=True)
 class Finding:
     """One check of a claim."""
 
     subject: str
     paper: str
+    paper_p: str = ""
     ours: str = ""
     verdict: Verdict = Verdict.NOT_TESTABLE
     reason: str = ""  # the test's numbers, or why there is no verdict
-    example: tuple[int, Individual] | None = None  # a run's id and its champion
+    example: Champion | None = None
 
 
 @dataclass(frozen=True)
@@ -104,7 +112,7 @@ def _stated(results: Results, check: Check, match: Match | None) -> Finding:
             sign = ">" if isinstance(check, Higher) else "≈"
             values = f"{reported(arm)} vs {reported(check.other)}"
             subject = f"{label}: {arm.label} {sign} {check.other.label}"
-            return Finding(subject, f"{values}; {check.p}" if check.p else values)
+            return Finding(subject, values, check.p)
         case Sooner():
             subject = f"{label}: {arm.label} gets sooner to where {check.other.label} ends"
             return Finding(subject, check.reported)
@@ -241,16 +249,9 @@ def _example(stated: Finding, check: Example, match: Match, study: Study[Any]) -
     champions = match.condition.champions()
     runs = [run for run in finished(match.condition.runs) if run.id in champions]
     for run in sorted(runs, key=lambda run: champions[run.id].score or 0, reverse=True):
-        if check.holds(study.describe(match.condition.settings, champions[run.id])):
-            ours, example = (
-                f"the champion of replicate {run.replicate}",
-                (run.id, champions[run.id]),
-            )
+        example = Champion(run.id, match.condition.settings, champions[run.id])
+        if check.holds(study.describe(example.settings, example.robot)):
+            ours = f"the champion of replicate {run.replicate}"
             return replace(stated, ours=ours, verdict=Verdict.REPRODUCED, example=example)
-    finding = replace(stated, ours=f"none of {len(runs):,}")
-    if not match.full_length:
-        return _too_short(finding, match)
-    if len(runs) < match.paper.replicates:
-        reason = f"The paper found its example among {match.paper.replicates:,} champions."
-        return replace(finding, reason=reason)
-    return replace(finding, verdict=Verdict.CONTRADICTED, reason="No champion does.")
+    reason = "Finding no example does not show that there is none."
+    return replace(stated, ours=f"none of {len(runs):,}", reason=reason)

@@ -1,6 +1,6 @@
 """Numbers as a results section prints them."""
 
-from math import isnan
+from math import floor, isnan, log10
 
 from .statistics import ALPHA
 
@@ -17,11 +17,16 @@ def number(value: float) -> str:
 def within(value: float, low: float | None = None, high: float | None = None) -> str:
     if low is None or high is None or isnan(low):
         return number(value)
-    return f"{number(value)} [{number(low)}, {number(high)}]"
+    # All three get the same decimals: three significant digits' worth, less any shared zeros.
+    largest = max(abs(low), abs(high))
+    places = max(2 - floor(log10(largest)), 0) if largest else 0
+    while places and all(f"{each:.{places}f}".endswith("0") for each in (value, low, high)):
+        places -= 1
+    return f"{value:,.{places}f} [{low:,.{places}f}, {high:,.{places}f}]"
 
 
 def effect(value: float, low: float, high: float) -> str:
-    return UNDEFINED if isnan(value) else f"{value:+.2f} [{low:+.2f}, {high:+.2f}]"
+    return UNDEFINED if isnan(value) else f"{value:+z.2f} [{low:+z.2f}, {high:+z.2f}]"
 
 
 def p_value(p: float) -> str:

@@ -5,16 +5,15 @@ A point that stands for a run has the customdata `[run id]`, and for a robot `[r
 
 from .boxes import finals
 from .data import figure_csv
-from .over_time import BANDS, ROBOT_HOURS, TRIAL_SECONDS, X_AXES, curves
+from .over_time import BANDS, X_AXES, View, curves
 from .paper import can_draw, counterpart
 from .robots import scatter
 from .style import colour
 
 __all__ = [
     "BANDS",
-    "ROBOT_HOURS",
-    "TRIAL_SECONDS",
     "X_AXES",
+    "View",
     "can_draw",
     "colour",
     "counterpart",

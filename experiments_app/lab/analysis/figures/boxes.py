@@ -155,7 +155,7 @@ def _marks(
         return [], [], ["Too few runs to test for a difference."]
     top, step = max(heights), 0.09 * float(np.ptp(heights) or 1)
     key = "  ".join(f"{stars} < {level}" for level, stars in reversed(STARS.items()))
-    notes = [f"Mann-Whitney{', Holm-corrected' if len(tests) > 1 else ''} p: {key}"]
+    notes = [f"Mann-Whitney p{' (Holm)' if len(tests) > 1 else ''}: {key}"]
     shapes: list[Json] = []
     labels: list[Json] = []
 

@@ -142,7 +142,9 @@ def draw_curves(
     ]
     shown = sum(len(runs) for _, runs, _ in thin)
     traces = [pen.singles(*each, min(ALL_SINGLES_POINTS // shown, per_curve)) for each in thin]
-    traces += (trace for split in splits for trace in pen.curve(split, per_curve))
+    curves = [list(pen.curve(split, per_curve, len(splits))) for split in splits]
+    traces += (edge for *band, _ in curves for edge in band)
+    traces += (line for *_, line in curves)  # above every band
 
     x_axis = style.titled(x_title, type="log" if pen.logarithmic else "linear")
     if pen.logarithmic:
@@ -181,7 +183,8 @@ class _Pen:
     view: View
     logarithmic: bool
 
-    def curve(self, split: _Split, points: int) -> Iterator[Json]:
+    def curve(self, split: _Split, points: int, among: int) -> Iterator[Json]:
+        """The edges of the band, if there is one, and then the line."""
         series, runs = split.series, split.curve
         generations = shared_generations(runs)
         kept = self._thinned(generations, points)
@@ -222,7 +225,8 @@ class _Pen:
             "hovertemplate": "",
             "showlegend": False,
         }
-        fill = {"fill": "tonexty", "fillcolor": style.translucent(series.colour, 0.18)}
+        opacity = 0.18 if among <= 3 else 0.1
+        fill = {"fill": "tonexty", "fillcolor": style.translucent(series.colour, opacity)}
         yield edge | {"y": numbers(band.low), "meta": style.tag(series.name, low)}
         yield edge | fill | {"y": numbers(band.high), "meta": style.tag(series.name, high)}
         yield line | {"y": numbers(band.middle), "meta": style.tag(series.name, middle)}

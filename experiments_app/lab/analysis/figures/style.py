@@ -21,6 +21,7 @@ PALETTE = (
 NEUTRAL = "#7b8495"  # reads on white and on near-black
 CLEAR = "rgba(0,0,0,0)"
 DIGITS = 6
+AT_THE_BOTTOM = {"y": 0, "yref": "container", "yanchor": "bottom"}
 
 
 @dataclass(frozen=True)
@@ -116,13 +117,15 @@ def figure(traces: list[Json], x: Json, y: Json, notes: Sequence[str] = (), **la
     frame = {
         "title": {
             "text": "<br>".join(map(plain, lines)),
-            "font": {"size": 11, "color": NEUTRAL},
-            **{"x": 0, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"t": 16, "l": 4}},
+            "font": {"size": 11},
+            **{"x": 0, "xanchor": "left", "y": 1, "yanchor": "top"},
+            # Plotly hangs one line from its top, but several from the first one's baseline.
+            "pad": {"t": 16 if len(lines) > 1 else 8, "l": 4},
         },
         "xaxis": axis | x,
         "yaxis": axis | y,
         "margin": {"l": 56, "r": 16, "t": 16 + 15 * len(lines), "b": 44},
-        "legend": {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
+        "legend": {"orientation": "h", "tracegroupgap": 0, "x": 0, **AT_THE_BOTTOM},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "hovermode": "closest",
@@ -142,5 +145,5 @@ def empty(x_title: str, y_title: str, message: str) -> Json:
         [],
         titled(x_title, linecolor=NEUTRAL, **bare),
         titled(y_title, linecolor=NEUTRAL, **bare),
-        annotations=[{"text": wrapped(message, 36), "font": {"color": NEUTRAL}, **middle}],
+        annotations=[{"text": wrapped(message, 36), **middle}],
     )

@@ -1,0 +1,74 @@
+"""The controls of the findings page. They live in its address, so a link shows the same view."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from .access import Access, signed_in, visible_to
+from .findings import Question
+from .lab.analysis import figures
+from .models import Condition
+
+MOST_OTHERS = 20
+
+
+class FindingsForm(forms.Form):
+    """Whatever the address leaves out, or gets wrong, has its default."""
+
+    metric = forms.ChoiceField()
+    x = forms.ChoiceField(
+        label="Against", choices=[(key, axis.label) for key, axis in figures.X_AXES.items()]
+    )
+    band = forms.ChoiceField(choices=figures.BANDS)
+    single_runs = forms.BooleanField(required=False)
+    robot_hours = forms.FloatField(label="Hours to build a robot", min_value=0, max_value=10_000)
+    trial_seconds = forms.FloatField(label="Seconds per trial", min_value=0, max_value=1_000_000)
+    others = forms.ModelMultipleChoiceField(
+        Condition.objects.none(),
+        label="Other experiments",
+        required=False,
+        error_messages=dict.fromkeys(
+            ("invalid_choice", "invalid_pk_value"),
+            "The address names a condition that is gone, or is not open to you.",
+        ),
+    )
+
+    def __init__(self, request: HttpRequest, access: Access) -> None:
+        study, last = access.experiment.study, access.experiment.conditions.reverse()[0]
+        self.defaults = {"metric": study.headline(last.settings)[0], **asdict(figures.View())}
+        given = {key: value for key, value in request.GET.dict().items() if value}
+        others = {"others": request.GET.getlist("others")}
+        super().__init__(self.defaults | given | others, label_suffix="")
+        self.candidates = _comparable(request, access)
+        fields: dict[str, Any] = self.fields
+        fields["metric"].choices = [(metric.key, metric.label) for metric in study.metrics]
+        fields["others"].queryset = self.candidates
+
+    def clean_others(self) -> QuerySet[Condition]:
+        others = self.cleaned_data["others"]
+        if len(others) > MOST_OTHERS:
+            raise forms.ValidationError(f"Choose at most {MOST_OTHERS} conditions.")
+        return others
+
+    def question(self) -> Question:
+        self.is_valid()
+        values = self.defaults | self.cleaned_data
+        metric, others = values.pop("metric"), tuple(values.pop("others", ()))
+        return Question(metric, figures.View(**values), others)
+
+    def problems(self) -> list[str]:
+        return [f"{self[key].label}: {causes[0]}" for key, causes in self.errors.items()]
+
+
+def _comparable(request: HttpRequest, access: Access) -> QuerySet[Condition]:
+    """A share link opens one experiment, whoever holds it."""
+    if access.link:
+        return Condition.objects.none()
+    same_study = visible_to(signed_in(request)).filter(study_name=access.experiment.study_name)
+    conditions = Condition.objects.filter(
+        experiment__in=same_study.exclude(pk=access.experiment.pk)
+    )
+    return conditions.select_related("experiment").order_by("-experiment_id", "position")

@@ -1,0 +1,106 @@
+"""An experiment's findings: the results section of a paper."""
+
+from collections.abc import Iterator
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.shortcuts import render
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from ..access import Access, needs
+from ..findings import Findings, findings_of
+from ..findings_form import FindingsForm
+from ..findings_gallery import best_bodies
+from ..lab.analysis import wording
+from ..lab.analysis.verdicts import SMALL_EFFECT
+from ..lab.records import Json
+from ..models import Role
+from ..status import status_json
+from .responses import download, experiment_page
+
+MOST_TEST_ROWS = 190  # every pair of 20 conditions; the downloads have all
+MOST_CANDIDATES = 300  # conditions offered for comparison, from the newest experiments
+GALLERY_RUNS = 12
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def findings(request: HttpRequest, access: Access) -> HttpResponse:
+    experiment, form = access.experiment, FindingsForm(request, access)
+    question = form.question()
+    found = findings_of(experiment, question)
+    run_bases = {
+        run.id: other.get_absolute_url()
+        for other, results in found.elsewhere.items()
+        for condition in results.conditions
+        for run in condition.runs
+    }
+    data = {
+        "status": status_json(experiment, experiment.runs.all(), access.blind),
+        "charts": found.charts,
+        "isLive": found.is_live,
+        "runBases": run_bases,
+        "fileName": slugify(access.name, allow_unicode=True)[:80] or "experiment",
+    }
+    offered = {*form.candidates[:MOST_CANDIDATES], *question.others}
+    return experiment_page(
+        request,
+        access,
+        "findings/page.html",
+        data,
+        form=form,
+        question=question,
+        offered=sorted(offered, key=lambda each: (-each.experiment_id, each.position)),
+        found=found,
+        summaries=list(_summaries(found)),
+        tests=list(_tests(found)),
+        claims=list(_claims(found, access, run_bases)),
+        small_effect=SMALL_EFFECT,
+    )
+
+
+def _summaries(found: Findings) -> Iterator[Json]:
+    for group in found.groups:
+        median, mean = wording.within(*group.median), wording.within(*group.mean)
+        yield {"group": group, "median": median, "mean": mean}
+
+
+def _tests(found: Findings) -> Iterator[Json]:
+    for test in found.tests[:MOST_TEST_ROWS]:
+        p, p_holm = wording.p_value(test.p), wording.p_value(test.p_holm)
+        yield {"test": test, "effect": wording.effect(*test.effect), "p": p, "p_holm": p_holm}
+
+
+def _claims(found: Findings, access: Access, run_bases: dict[int, str]) -> Iterator[Json]:
+    for result in found.claims:
+        claim = {"claim": result.claim, "findings": result.findings, "tally": result.tally}
+        for finding in result.findings:
+            if example := finding.example:
+                base = run_bases.get(example.run_id, access.url("overview"))
+                claim["address"] = f"{base}runs/{example.run_id}/robots/{example.robot.number}/"
+                claim["picture"] = found.results.study.picture(example.settings, example.robot)
+        yield claim
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def findings_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
+    form = FindingsForm(request, access)
+    if problems := form.problems():
+        return HttpResponseBadRequest("\n".join(problems), "text/plain; charset=utf-8")
+    text = findings_of(access.experiment, form.question()).file(name)
+    if text is None:
+        raise Http404
+    return download(request, [text], access.name, f"-{name}")
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def gallery(request: HttpRequest, access: Access) -> HttpResponse:
+    """A part of the findings page, in order of replicate so that conditions stand together."""
+    runs = access.experiment.runs.exclude(score=None).order_by("replicate", "condition__position")
+    paginator = Paginator(runs.prefetch_related("condition__experiment"), GALLERY_RUNS)
+    listing = paginator.get_page(request.GET.get("gallery"))
+    context = {"access": access, "listing": listing, "runs": best_bodies(list(listing))}
+    return render(request, "findings/gallery.html", context)

@@ -1,0 +1,71 @@
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.definitions import grippers
+
+MARKUP = "<b>%{y}</b> $x$"
+CONDITIONS = ({"name": MARKUP}, {"name": "Careful", "third_objective": "conservatism"})
+
+
+@pytest.fixture(scope="module")
+def findings(site):
+    return site.finish(grippers(*CONDITIONS, name="Found", replicates=7)) + "findings/"
+
+
+def saved(page, label):
+    with page.expect_download() as download:
+        page.get_by_label(label).click()
+    return download.value.path().read_bytes()
+
+
+def test_a_chosen_view_survives_in_the_address_and_is_what_gets_saved(page, findings):
+    page.goto(findings)
+    curves = page.locator("[data-chart=curves]")
+    expect(curves.locator(".legendtext").first).to_have_text(f"{MARKUP} (7 runs)")
+    page.get_by_label("Metric").select_option("modularity")
+    page.get_by_label("Against").select_option("robots")
+    expect(curves.locator(".xtitle")).to_have_text("Robots built")
+    expect(page.locator("#statistics h2")).to_contain_text("Modularity")
+    assert b"Robots built,Modularity" in saved(page, "Save chart curves as CSV")
+    assert b">Robots built<" in saved(page, "Save chart curves as SVG")
+    assert saved(page, "Save chart finals as PNG").startswith(b"\x89PNG")
+    page.reload()
+    expect(curves.locator(".ytitle")).to_have_text("Modularity")
+
+
+def test_the_gallery_turns_its_pages(page, findings):
+    page.goto(findings)
+    page.locator("#gallery").scroll_into_view_if_needed()
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("#gallery section")).to_have_count(2)
+    expect(page.locator(".bodies a").first).to_have_attribute("href", re.compile(r"/robots/\d+/$"))
+
+
+def test_a_point_of_another_experiment_opens_its_run_there(page, site, findings):
+    other = site.finish(replace(grippers({"name": "Guest"}, name="Other"), seed=2))
+    page.goto(findings)
+    page.get_by_text("Compare with other experiments").click()
+    page.get_by_label("Guest").check()
+    page.get_by_role("button", name="Compare", exact=True).click()
+    expect(page.locator("#statistics")).to_contain_text("Guest (Other)")
+    point = page.locator("[data-chart=finals] .scatterlayer .point").last
+    point.scroll_into_view_if_needed()
+    point.hover(force=True)
+    expect(page.locator("[data-chart=finals] .hovertext")).to_be_visible()
+    point.click(force=True)
+    expect(page).to_have_url(re.compile(rf"{other}runs/\d+/$"))
+
+
+def test_the_page_follows_its_experiment_and_keeps_the_readers_place(page, site):
+    path = site.launch(grippers(generations=10**9))
+    site.submit(f"{path}act", action="pause")
+    page.goto(f"{path}findings/")
+    expect(page.locator("#statistics")).to_contain_text("1 unfinished")
+    page.locator("#claim-G1 summary").click()
+    site.submit(f"{path}act", action="cancel")
+    expect(page.locator("#statistics")).to_contain_text("1 cancelled")
+    expect(page.locator("#claim-G1 table")).to_be_visible()
+    expect(page.locator("#claim-G1 summary")).to_be_focused()

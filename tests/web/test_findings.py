@@ -1,0 +1,162 @@
+import csv
+import io
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from experiments_app.execution.launch import grow, launch
+from experiments_app.models import Experiment, Membership, Role, ShareLink
+from tests.support.definitions import grippers, walkers
+from tests.support.work import drain, finished
+
+HOSTILE = '=<script>alert("x")</script> & 5%'
+TWO = ({"name": "Plain"}, {"name": "Careful", "third_objective": "conservatism"})
+
+
+@pytest.fixture
+def experiment(owner):
+    return finished(grippers(*TWO, replicates=4, generations=200), owner)
+
+
+@pytest.fixture
+def stranger(django_user_model):
+    return django_user_model.objects.create_user("stranger")
+
+
+def address(experiment, name=""):
+    return f"{experiment.get_absolute_url()}findings/{name}"
+
+
+def page_data(response):
+    return json.loads(re.search(r'<script id="page"[^>]*>(.*?)</script>', response.text, re.S)[1])
+
+
+def table(response):
+    return list(csv.DictReader(io.StringIO(response.getvalue().decode())))
+
+
+def test_the_page_has_a_results_section(signed_in, experiment):
+    response = signed_in.get(address(experiment))
+    for part in ("4 / 4", "Generations: 200, where the paper has 1,000,000.", "G4", "Figure 7"):
+        assert part in response.text
+    assert "4 independent runs of each of “Plain” and “Careful”" in response.text
+    assert page_data(response)["isLive"] is False
+
+
+def test_every_download_on_the_page_has_content(signed_in, experiment):
+    links = re.findall(r'href="([^"]+)" data-file', signed_in.get(address(experiment)).text)
+    assert len(links) > 10
+    for link in links:
+        assert signed_in.get(link).getvalue().count(b"\n") > 1, link
+    assert signed_in.get(address(experiment, "other.csv")).status_code == 404
+
+
+def test_the_address_chooses_the_view(signed_in, experiment):
+    view = {"metric": "modularity", "x": "real_time", "band": "mean", "single_runs": "on"}
+    rows = table(
+        signed_in.get(
+            address(experiment, "curves.csv"), view | {"robot_hours": 24, "trial_seconds": 0}
+        )
+    )
+    assert {row["quantity"] for row in rows} == {"run", "mean", "95% low", "95% high"}
+    assert rows[0]["Real-world time (days)"] == "100"  # generation 0 builds 100 robots
+    assert float(rows[0]["Modularity"]) > 0
+
+
+@pytest.mark.parametrize(
+    ("wrong", "field"),
+    [({"metric": "nope"}, "Metric"), ({"robot_hours": "nan"}, "Hours"), ({"others": "x"}, "Other")],
+)
+def test_a_wrong_address_is_named_and_downloads_nothing(signed_in, owner, wrong, field):
+    experiment = launch(grippers(), owner)
+    assert re.search(f'role="alert">{field}', signed_in.get(address(experiment), wrong).text)
+    refusal = signed_in.get(address(experiment, "tests.csv"), wrong)
+    assert refusal.status_code == 400 and refusal.text.startswith(field)
+
+
+def test_findings_follow_the_experiment_from_queued_to_grown(signed_in, owner):
+    experiment = launch(grippers(*TWO, generations=200), owner)
+    response = signed_in.get(address(experiment))
+    assert "1 unfinished" in response.text and page_data(response)["isLive"]
+    drain()
+    assert "Too few runs: a single run" in signed_in.get(address(experiment)).text
+    grow(experiment, experiment.conditions.all(), replicates=2)
+    drain()
+    assert "with 3 and 3, no outcome" in signed_in.get(address(experiment)).text
+
+
+def test_a_failed_run_is_counted_but_not_tested(signed_in, experiment):
+    experiment.runs.filter(pk=experiment.runs.first().pk).update(status="failed")
+    Experiment.lock(experiment.pk)
+    first, second = table(signed_in.get(address(experiment, "summary.csv")))
+    assert (first["n"], first["left_out"], second["n"]) == ("3", "1 failed", "4")
+
+
+def test_conditions_of_another_experiment_are_compared_while_they_are_shared(
+    signed_in, experiment, owner, stranger
+):
+    other = finished(grippers(name="Theirs", replicates=2, generations=200), stranger)
+    chosen = {"others": other.conditions.get().pk}
+    membership = Membership.objects.create(experiment=other, user=owner, role=Role.VIEWER)
+    response = signed_in.get(address(experiment), chosen)
+    assert "Default (Theirs)" in response.text and "share a seed" in response.text
+    assert set(page_data(response)["runBases"].values()) == {other.get_absolute_url()}
+    assert len(table(signed_in.get(address(experiment, "tests.csv"), chosen))) == 3
+
+    membership.delete()
+    response = signed_in.get(address(experiment), chosen)
+    assert "Theirs" not in response.text and "not open to you" in response.text
+
+
+def test_another_study_is_not_offered_for_comparison(signed_in, owner):
+    experiment, other = launch(grippers(), owner), launch(walkers(name="Legs"), owner)
+    response = signed_in.get(address(experiment), {"others": other.conditions.get().pk})
+    assert "Legs" not in response.text
+
+
+def test_a_blind_link_shows_findings_but_no_name_and_no_other_experiment(signed_in, owner):
+    experiment = finished(grippers(name="Secret", generations=200), owner)
+    other = launch(replace(grippers(name="Private"), seed=2), owner)
+    base = ShareLink.objects.create(experiment=experiment, blind=True).get_absolute_url()
+    response = signed_in.get(f"{base}findings/", {"others": other.conditions.get().pk})
+    text = response.text + signed_in.get(f"{base}findings/gallery").text
+    text += signed_in.get(f"{base}findings/finals.csv").headers["Content-Disposition"]
+    assert "G1" in text and not re.search("secret|private|/experiments/", text, re.I)
+
+
+@pytest.mark.parametrize("name", ["", "gallery", "tests.csv"])
+def test_a_stranger_finds_nothing(client, owner, stranger, name):
+    client.force_login(stranger)
+    assert client.get(address(launch(grippers(), owner), name)).status_code == 404
+
+
+def test_names_stay_text(signed_in, owner):
+    experiment = finished(grippers({"name": HOSTILE}, TWO[1], generations=200), owner)
+    for name in ("", "gallery"):
+        text = signed_in.get(address(experiment, name)).text
+        assert "&lt;script&gt;alert" in text and "<script>alert" not in text
+    assert table(signed_in.get(address(experiment, "tests.csv")))[0]["first"] == f"'{HOSTILE}"
+
+
+def test_the_gallery_has_different_bodies_with_the_champion_first(signed_in, owner):
+    experiment = finished(walkers(), owner)
+    text = signed_in.get(address(experiment, "gallery")).text
+    assert int(re.search(r"/robots/(\d+)/", text)[1]) == experiment.runs.get().champion
+    pictures = re.findall(r"<svg.*?</svg>", text)
+    assert len(pictures) == len(set(pictures)) == 3
+
+
+def test_more_runs_make_more_gallery_pages_but_no_more_queries(signed_in, owner):
+    def queries(experiment):
+        with CaptureQueriesContext(connection) as made:
+            for name in ("", "gallery"):
+                signed_in.get(address(experiment, name))
+        return len(made)
+
+    few, more = (finished(grippers(*TWO, replicates=n, generations=50), owner) for n in (2, 7))
+    assert queries(few) == queries(more)
+    assert "Runs 13–14 of 14" in signed_in.get(address(more, "gallery"), {"gallery": 2}).text
