@@ -16,7 +16,9 @@ from experiments_app.lab.physics.robot import HINGE_TORQUE, Floats, Robot
 from experiments_app.lab.physics.urdf import to_urdf
 from experiments_app.lab.physics.world import CELL, World
 
-UNTURNED = (0, 0, 0, 1)
+# Bullet splits a height field's cells along the other diagonal than MuJoCo and the viewer do.
+# So the ground is laid a quarter turn round, with its heights turned back.
+QUARTER_TURN = (0, 0, 0.5**0.5, 0.5**0.5)
 CATCH_UP = 0.5  # the share of a hinge's lag that its motor makes up in one step
 MOST_OWED = 0.02  # radians; a stalled motor forgets any more lag than this at each tick
 CONTACT = {"contactStiffness": 1000, "contactDamping": 40}  # gives about as much as MuJoCo's ground
@@ -123,7 +125,9 @@ class Adapter:
     def move_ground(self, x: float, y: float) -> None:
         if (x, y) != self._ground_at[:2]:
             self._ground_at = (x, y, self._ground_at[2])
-            self._client.resetBasePositionAndOrientation(self._ground, self._ground_at, UNTURNED)
+            self._client.resetBasePositionAndOrientation(
+                self._ground, self._ground_at, QUARTER_TURN
+            )
 
     def gave_up(self) -> bool:
         return False  # PyBullet reports nothing
@@ -134,7 +138,7 @@ class Adapter:
     def _add_ground(self) -> None:
         client = self._client
         if self._world.is_rough:
-            field = self._world.field()
+            field = np.rot90(self._world.field())
             shape = client.createCollisionShape(
                 pybullet.GEOM_HEIGHTFIELD,
                 meshScale=(CELL, CELL, 1),
@@ -143,11 +147,14 @@ class Adapter:
                 numHeightfieldColumns=len(field),
             )
             height = (field.min() + field.max()) / 2  # Bullet centres the heights
+            turn = QUARTER_TURN
         else:
             shape = client.createCollisionShape(pybullet.GEOM_BOX, halfExtents=FLOOR)
-            height = -FLOOR[2]
+            height, turn = -FLOOR[2], (0, 0, 0, 1)
         self._ground_at: tuple[float, float, float] = (0.0, 0.0, height)
-        self._ground = client.createMultiBody(0, shape, basePosition=self._ground_at)
+        self._ground = client.createMultiBody(
+            0, shape, basePosition=self._ground_at, baseOrientation=turn
+        )
         client.changeDynamics(self._ground, -1, lateralFriction=1)
 
     def _add_robot(self, pose: Floats) -> None:

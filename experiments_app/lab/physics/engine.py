@@ -61,12 +61,17 @@ class EngineInfo(NamedTuple):
     distribution: str
     adapter: str  # our module, which alone imports the engine
     precision: Precision
+    cost: tuple[float, float, float]  # CPU-seconds a simulated second: fixed, × hinges, × hinges²
 
 
 # The keys are the names that the engines are imported by.
 ENGINES = {
-    "pybullet": EngineInfo("PyBullet", "pybullet", "bullet", Precision(12, 50, 4e-5)),
-    "mujoco": EngineInfo("MuJoCo", "mujoco-core", "mujoco", Precision(10, 50, 0.005)),
+    "pybullet": EngineInfo(
+        "PyBullet", "pybullet", "bullet", Precision(12, 50, 4e-5), cost=(2.8e-3, 1.5e-4, 4e-5)
+    ),
+    "mujoco": EngineInfo(
+        "MuJoCo", "mujoco-core", "mujoco", Precision(10, 50, 0.005), cost=(2.3e-4, 4.6e-5, 1e-6)
+    ),
 }
 
 
@@ -86,4 +91,5 @@ def open_engine(name: str, robot: Robot, world: World, precision: Precision) -> 
 
 def cpu_seconds(engine: str, hinges: int, seconds: float) -> float:
     """Roughly what one trial on flat ground costs."""
-    return seconds * (1 + hinges) * {"mujoco": 1e-4, "pybullet": 1.5e-3}[engine]
+    fixed, linear, square = ENGINES[engine].cost
+    return seconds * (fixed + linear * hinges + square * hinges**2)

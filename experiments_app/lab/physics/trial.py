@@ -18,7 +18,7 @@ OUTPUT_MARGIN = 1e-5  # an oscillator's output stays this far inside 0..1
 SHORTEST_PERIOD = 1e-6
 
 TICKS_PER_CHECK = 8
-# No sound simulation comes near these: the best gaits make a tenth of that speed.
+# No walking robot comes near these: the best gaits make a tenth of that speed.
 IMPOSSIBLE_SPEED = 1.0
 IMPOSSIBLE_ANGLE = 2 * HINGE_RANGE
 
@@ -82,7 +82,7 @@ class Simulator:
             advance(speeds, steps)
             if tick % TICKS_PER_CHECK == 0 or tick == ticks:
                 before, last = last, engine.centre_of_mass()
-                if failure := self._failure(before, last, tick * TICK):
+                if failure := self._failure(before, last):
                     return Trial(ticks * TICK, first, None, failure)
                 if self._world.is_rough:
                     engine.move_ground(*np.round(last[:2] / TILE) * TILE)
@@ -102,13 +102,12 @@ class Simulator:
             raise ValueError(f"The controller does not fit {hinges} hinges and {sensors} sensors.")
         return Controller(*(np.array(part, dtype=float, order="C") for part in controller))
 
-    def _failure(self, before: Floats, after: Floats, time: float) -> str | None:
+    def _failure(self, before: Floats, after: Floats) -> str | None:
         """What went wrong while the centre of mass moved between two checks, if anything."""
         if self._engine.gave_up() or not math.isfinite(after.sum()):
             return "the simulation became unstable"
-        sliding = abs(self._world.gravity[1]) * time
-        if math.dist(before, after) > (IMPOSSIBLE_SPEED + sliding) * TICKS_PER_CHECK * TICK:
-            return "the robot was thrown"
+        if math.dist(before, after) > IMPOSSIBLE_SPEED * TICKS_PER_CHECK * TICK:
+            return "the robot slid away" if self._world.slope else "the robot was thrown"
         if after[2] < -0.05:
             return "the robot fell through the ground"
         if np.abs(self._engine.angles()).max(initial=0) > IMPOSSIBLE_ANGLE:
