@@ -1,0 +1,42 @@
+// The walker's replay: a screen, its legend and a player.
+
+import { html } from "../../dom.js";
+import { createReplayPlayer } from "./playback.js";
+import { Take } from "./scene/take.js";
+import { Screen } from "./screen.js";
+import { KINDS, kindOf } from "./words.js";
+
+function legendItems({ boxes }) {
+  const present = new Set(boxes.map(kindOf));
+  return Object.entries(KINDS)
+    .filter(([kind]) => present.has(kind))
+    .map(([kind, name]) => html("li", { "data-kind": kind }, name));
+}
+
+export function createViewer(element) {
+  const screen = new Screen();
+  const legend = html("ul", { class: "walker-legend", "aria-label": "Colours of the modules" });
+  const followers = [(seconds) => screen.seek(seconds)];
+  const player = createReplayPlayer((seconds) => followers.forEach((follow) => follow(seconds)));
+  screen.element.append(legend);
+  element.replaceChildren(screen.element, player.element);
+
+  return {
+    screen,
+    player,
+    onTime: (follow) => followers.push(follow),
+
+    show(robot) {
+      const take = new Take(robot.answers.replay ?? robot.description);
+      legend.replaceChildren(...legendItems(take.scene));
+      screen.show(take);
+      player.restart(take.duration);
+    },
+
+    dispose() {
+      player.dispose();
+      screen.dispose();
+      element.replaceChildren();
+    },
+  };
+}
