@@ -7,6 +7,7 @@ from zipstream import ZIP_DEFLATED, ZipStream
 
 from .lab import records
 from .lab.analysis import tables
+from .lab.definition import Definition
 from .lab.results import History
 from .models import Experiment, Run, Samples
 from .results import results_with, run_result
@@ -14,8 +15,8 @@ from .results import results_with, run_result
 PAGE = 500  # robots read at once
 
 
-def files(experiment: Experiment, name: str) -> dict[str, Iterator[str]]:
-    """The text of each file, read only when iterated. `name` is what to call the experiment."""
+def files(experiment: Experiment, definition: Definition) -> dict[str, Iterator[str]]:
+    """The text of each file, read only when iterated. `definition` may be a blind one."""
     study = experiment.study
     runs = sorted(
         experiment.runs.prefetch_related("condition"),
@@ -23,7 +24,7 @@ def files(experiment: Experiment, name: str) -> dict[str, Iterator[str]]:
     )
     samples = ((run.condition.name, run_result(run, Samples.history_of(run.pk))) for run in runs)
     return {
-        "definition.toml": iter([experiment.definition().renamed(name).to_toml()]),
+        "definition.toml": iter([definition.to_toml()]),
         "runs.csv": _runs_csv(experiment, runs),
         "samples.csv": tables.samples_csv(study, samples),
         "individuals.csv": tables.individuals_csv(study, _individuals(runs)),
@@ -32,7 +33,7 @@ def files(experiment: Experiment, name: str) -> dict[str, Iterator[str]]:
 
 def write_folder(experiment: Experiment, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, chunks in files(experiment, experiment.name).items():
+    for name, chunks in files(experiment, experiment.definition()).items():
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
             file.writelines(chunks)
 

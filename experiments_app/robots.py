@@ -21,8 +21,9 @@ def headline(run: Run, robot: Individual) -> str:
     return f"{main.label}: {quantity(robot.metrics.get(main.key), main)}"
 
 
-def robot_json(run: Run, robot: Individual) -> Json:
+def robot_json(run: Run, robot: Individual, blind: bool = False) -> Json:
     study = run.condition.experiment.study
+    settings = study.anonymous(run.condition.settings) if blind else run.condition.settings
     kinds = (*study.champion_questions, *study.final_questions)
     stored = run.answers.filter(number=robot.number, kind__in=kinds, options="{}")
     answers = dict(stored.exclude(data=None).values_list("kind", "data")) if kinds else {}
@@ -35,7 +36,7 @@ def robot_json(run: Run, robot: Individual) -> Json:
         "note": robot.note,
         "origin": str(run),
         "headline": headline(run, robot),
-        "description": study.describe(run.condition.settings, robot),
+        "description": study.describe(settings, robot),
         "answers": answers,
         # What the viewer must ask for before this robot can move.
         "unanswered": [

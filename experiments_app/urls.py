@@ -1,7 +1,22 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from .views import accounts, experiment, findings, home, new, robot, run, workers
+from .api import site as api
+from .views import (
+    accounts,
+    archives,
+    discussion,
+    experiment,
+    findings,
+    home,
+    new,
+    offline,
+    people,
+    robot,
+    run,
+    sharing,
+    workers,
+)
 
 RUN = "runs/<int:run_id>/"
 ROBOT = RUN + "robots/<int:number>/"
@@ -20,8 +35,19 @@ reading = [
     path(ROBOT + "robot.<slug:suffix>", robot.robot_file, name="robot-file"),
     path(ROBOT + "ask", robot.ask, name="ask"),
     path("answers/<int:answer_id>", robot.answer, name="answer"),
+    path("discussion", discussion.discussion, name="discussion"),
+    path("offline.html", offline.offline, name="offline"),
 ]
 members_only = [
+    path("share/", sharing.share, name="share"),
+    path("share/members", sharing.set_members, name="set-members"),
+    path("share/members/<int:user_id>/remove", sharing.remove_member, name="remove-member"),
+    path("share/links", sharing.create_link, name="create-link"),
+    path("share/links/<int:link_id>/revoke", sharing.revoke_link, name="revoke-link"),
+    path("notes/", discussion.notes, name="notes"),
+    path("comments", discussion.comment, name="comment"),
+    path("comments/<int:comment_id>/delete", discussion.delete_comment, name="delete-comment"),
+    path("archive", archives.archive, name="archive"),
     path("act", experiment.act, name="act"),
     path(RUN + "act", experiment.act, name="act-on-run"),
     path("grow", experiment.grow, name="grow"),
@@ -35,12 +61,23 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("new/", new.new, name="new"),
     path("new/file", new.open_file, name="open-file"),
+    path("new/archive", archives.open_archive, name="open-archive"),
     path("new/estimate", new.estimate, name="estimate"),
     path("workers/", workers.workers, name="workers"),
     path("health", workers.health, name="health"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("join/<slug:token>/", accounts.join, name="join"),
+    path("sign-up/", accounts.sign_up, name="sign-up"),
+    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset-password"),
+    path("tokens/", accounts.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke", accounts.revoke_token, name="revoke-token"),
+    path("people/", people.people, name="people"),
+    path("people/invitations", people.invite, name="invite"),
+    path("people/invitations/<int:invitation_id>/withdraw", people.withdraw, name="withdraw"),
+    path("people/<int:user_id>/reset", people.reset_link, name="reset-link"),
+    path("api/", api.urls),
     path("experiments/<int:experiment_id>/", include(([*reading, *members_only], "experiment"))),
     path("shared/<slug:token>/", include((reading, "shared"))),
 ]

@@ -12,6 +12,7 @@ from ..models import Answer, Checkpoint, Experiment, Individual, Job, Run, Sampl
 from ..models.experiments import ACTIVE, UNFINISHED
 from ..models.fields import encode
 from . import claim, lifecycle
+from .quota import within_limit
 from .wake import wake_on_commit
 
 Runs = QuerySet[Run]
@@ -47,7 +48,7 @@ def cancel(experiment: Experiment, runs: Runs) -> None:
 
 def retry(experiment: Experiment, runs: Runs) -> None:
     """Go on with failed and cancelled runs, and with those they found or are founded by."""
-    with _changing(experiment):
+    with within_limit(experiment.owner_id), _changing(experiment):
         related = Q(pk__in=runs) | Q(source__in=runs) | Q(pk__in=runs.values("source"))
         stopped = lifecycle.pinned(
             experiment.runs.filter(related, status__in=(Status.FAILED, Status.CANCELLED))
@@ -64,7 +65,7 @@ def stranded(runs: Runs) -> list[int]:
 
 def run_afresh(experiment: Experiment, runs: Runs) -> None:
     """Start stranded runs again from generation 0, with the versions installed now."""
-    with _changing(experiment):
+    with within_limit(experiment.owner_id), _changing(experiment):
         again = Run.objects.filter(pk__in=stranded(runs))
         for results in (Answer, Individual, Samples, Checkpoint):
             results.objects.filter(run__in=again).delete()

@@ -15,13 +15,26 @@ from ..models import Condition, Experiment, Run
 from ..models.experiments import UNFINISHED
 from . import control, lifecycle
 from .extension import extend
+from .quota import within_limit
 from .wake import wake_on_commit
 
 logger = logging.getLogger(__name__)
 
 
-@transaction.atomic
 def launch(definition: Definition, owner: User | None, command_line_key: str = "") -> Experiment:
+    # Whoever has the command line has the machine, so the limit is not for them.
+    with within_limit(owner.pk if owner and not command_line_key else None):
+        experiment = store_definition(definition, owner, command_line_key)
+        _create_missing_runs(experiment, definition)
+    logger.info("experiment %d launched", experiment.pk)
+    return experiment
+
+
+@transaction.atomic
+def store_definition(
+    definition: Definition, owner: User | None, command_line_key: str = ""
+) -> Experiment:
+    """An experiment with its conditions, and no runs yet."""
     experiment = Experiment.objects.create(
         owner=owner,
         name=definition.name,
@@ -39,8 +52,6 @@ def launch(definition: Definition, owner: User | None, command_line_key: str = "
         )
         for position, condition in enumerate(definition.conditions)
     )
-    _create_missing_runs(experiment, definition)
-    logger.info("experiment %d launched", experiment.pk)
     return experiment
 
 
@@ -54,7 +65,6 @@ def launch_or_continue(definition: Definition) -> Experiment:
     return begun
 
 
-@transaction.atomic
 def grow(
     experiment: Experiment,
     conditions: QuerySet[Condition],
@@ -64,12 +74,13 @@ def grow(
     """Add `replicates`, or go on to `generations`, as if they had been asked for at the start."""
     if not replicates and not generations:
         raise InputError("Give a number of replicates to add, or of generations to reach.")
-    Experiment.lock(experiment.pk, command_line_key="")
-    if generations:
-        for condition in conditions.all():
-            extend(condition, generations)
-    conditions.update(replicates=F("replicates") + (replicates or 0))
-    _create_missing_runs(experiment, Definition.parse(experiment.definition().to_dict()))
+    with within_limit(experiment.owner_id):
+        Experiment.lock(experiment.pk, command_line_key="")
+        if generations:
+            for condition in conditions.all():
+                extend(condition, generations)
+        conditions.update(replicates=F("replicates") + (replicates or 0))
+        _create_missing_runs(experiment, Definition.parse(experiment.definition().to_dict()))
 
 
 def _create_missing_runs(experiment: Experiment, definition: Definition) -> None:

@@ -91,6 +91,20 @@ class Study(ABC, Generic[S]):
     def warm_up(self) -> None:
         """Compile, or load from the cache, whatever the first job would otherwise wait for."""
 
+    def anonymous(self, settings: S) -> S:
+        """Settings with the same results, less whatever in an uploaded file may name its author."""
+        return settings
+
+    # What comes in an archive. Any exception from these refuses it.
+
+    @abstractmethod
+    def read_state(self, state: Json) -> tuple[S, int]:
+        """The settings and seed of a state, if a worker could go on from it."""
+
+    @abstractmethod
+    def check_robot(self, settings: S, robot: Individual) -> None:
+        """Raise unless the robot can be built. It is called for every robot, so is quick."""
+
     # Single robots. Only `evaluate` and the jobs made by `question` may run physics.
 
     @abstractmethod

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from .. import robots
+from .. import discussion, robots
 from ..lab import records
 from ..lab.analysis import figures
 from ..lab.errors import InputError
@@ -101,7 +101,7 @@ def champion(request: Request) -> Json | None:
     robot = run and Individual.find(run.pk, run.champion)
     if not run or not robot:
         return {}
-    shown = robots.robot_json(run, robot)
+    shown = robots.robot_json(run, robot, request.blind)
     recording = run.jobs.filter(answer__number=robot.number, answer__kind__in=shown["unanswered"])
     return None if recording.exists() else shown
 
@@ -137,6 +137,10 @@ def _robot_metric(request: Request, key: str) -> Metric:
     return metric
 
 
+def discussion_stamp(request: Request) -> str:
+    return "" if request.blind else discussion.stamp(request.experiment)
+
+
 PARTS = {
     "status": Part(status, 0.15, most_seconds=2),  # workers come and go
     "runs": Part(runs, 0.5),
@@ -144,4 +148,5 @@ PARTS = {
     "champion": Part(champion, 0.5),
     "timeline": Part(timeline, 1),
     "population": Part(population, 1),
+    "discussion": Part(discussion_stamp, 1, most_seconds=30),  # the admin deletes comments too
 }

@@ -1,41 +1,130 @@
-"""Signing in, and joining by invitation."""
+"""One's own account: joining, signing in, the password and API tokens."""
 
 from typing import Any
 
+from axes.utils import reset as forget_failures
+from django import forms
+from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import login, views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.contrib.messages.views import SuccessMessageMixin
+from django.db import IntegrityError, transaction
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.utils import timezone
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
 
-from ..models import Invitation
+from ..access import signed_in
+from ..models import ApiToken, Invitation
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+MAX_TOKENS = 50
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=100)
+
+
+def _is_open_to_all() -> bool:
+    """The first account administers the site, so it never goes to whoever comes first."""
+    return settings.OPEN_SIGNUP and User.objects.exists()
 
 
 class SignIn(views.LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(has_accounts=User.objects.exists(), **context)
+        return super().get_context_data(
+            has_accounts=User.objects.exists(), is_open=_is_open_to_all(), **context
+        )
+
+
+class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("home")
+    success_message = "Your password is changed, and your other browsers are signed out."
+
+
+class ResetPassword(views.PasswordResetConfirmView):
+    """Where an administrator's reset link leads."""
+
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("home")
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+
+    def get_user(self, uidb64: str) -> Any:
+        user = super().get_user(uidb64)
+        return user if user and user.is_active else None
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        forget_failures(username=form.user.username)
+        # Someone else may have had the account.
+        form.user.api_tokens.all().delete()
+        messages.success(self.request, f"The password of {form.user} is changed.")
+        return super().form_valid(form)
 
 
 @login_not_required
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    usable = Invitation.objects.filter(token=token, uses_left__gt=0)
-    usable = usable.exclude(expires__lte=timezone.now())
-    if not (invitation := usable.first()):
+    if not (invitation := Invitation.usable().filter(token=token).first()):
         return render(request, "accounts/join.html", status=410)
+    return _create_account(request, invitation)
+
+
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not _is_open_to_all():
+        raise Http404
+    return _create_account(request, None)
+
+
+def _create_account(request: HttpRequest, invitation: Invitation | None) -> HttpResponse:
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     if form.is_valid():
         user = form.save(commit=False)
-        user.is_staff = user.is_superuser = invitation.first_account
-        with transaction.atomic():
-            if not usable.update(uses_left=F("uses_left") - 1):
-                return render(request, "accounts/join.html", status=410)
-            user.save()
-        login(request, user, "django.contrib.auth.backends.ModelBackend")
-        return redirect("home")
+        user.is_staff = user.is_superuser = bool(invitation and invitation.first_account)
+        try:
+            with transaction.atomic():
+                if invitation and not _spend(invitation):
+                    return render(request, "accounts/join.html", status=410)
+                user.save()
+        except IntegrityError:
+            form.add_error("username", "Someone has just taken that name.")
+        else:
+            login(request, user, BACKEND)
+            return redirect("home")
     return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+
+
+def _spend(invitation: Invitation) -> bool:
+    return bool(Invitation.usable().filter(pk=invitation.pk).update(uses_left=F("uses_left") - 1))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def tokens(request: HttpRequest) -> HttpResponse:
+    user, secret = signed_in(request), ""
+    form = TokenForm(request.POST or None)
+    if form.is_valid() and user.api_tokens.count() >= MAX_TOKENS:
+        form.add_error("name", f"You have {MAX_TOKENS} tokens already. Revoke one first.")
+    if form.is_valid():
+        secret = ApiToken.issue(user, form.cleaned_data["name"])
+    context = {"form": form, "secret": secret, "tokens": user.api_tokens.all()}
+    return render(request, "accounts/tokens.html", context)
+
+
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    token = get_object_or_404(signed_in(request).api_tokens, pk=token_id)
+    token.delete()
+    messages.success(request, f"Revoked “{token.name}”.")
+    return redirect("tokens")

@@ -6,11 +6,12 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from .. import export
+from .. import discussion, export
 from ..access import Access, needs
 from ..execution import control, launch
 from ..lab.definition import MAX_REPLICATES
 from ..lab.errors import InputError
+from ..lab.records import Json
 from ..models import Condition, Experiment, Role
 from ..status import status_json
 from .responses import download, experiment_page
@@ -31,7 +32,9 @@ class RenameForm(forms.Form):
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
     conditions = list(experiment.conditions.all())
-    data = {"status": status_json(experiment, experiment.runs.all(), access.blind)}
+    data: Json = {"status": status_json(experiment, experiment.runs.all(), access.blind)}
+    if not access.blind:
+        data["discussion"] = discussion.stamp(experiment)
     return experiment_page(
         request,
         access,
@@ -52,7 +55,7 @@ def definition(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "experiment/definition.html",
         {"status": status_json(experiment, experiment.runs.all(), access.blind)},
-        toml=experiment.definition().renamed(access.name).to_toml(),
+        toml=access.definition().to_toml(),
         conditions=experiment.conditions.all(),
         software=sorted(
             {f"{name} {version}" for each in software for name, version in each.items()}
@@ -63,7 +66,11 @@ def definition(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @needs(Role.LINK_HOLDER)
 def export_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
-    files = export.files(access.experiment, access.name)
+    return exported(request, access, name)
+
+
+def exported(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
+    files = export.files(access.experiment, access.definition())
     if name == "export.zip":
         return download(request, export.zipped(files), access.name, ".zip")
     if name not in files:
@@ -77,11 +84,12 @@ def act(request: HttpRequest, access: Access, run_id: int | None = None) -> Http
     experiment = access.experiment
     if not (action := control.ACTIONS.get(request.POST.get("action", ""))):
         raise Http404
-    if run_id is None:
-        action(experiment, experiment.runs.all())
-        return redirect(experiment)
-    action(experiment, experiment.runs.filter(pk=access.run(run_id).pk))
-    return redirect(access.url("run", run_id))
+    runs = experiment.runs.all()
+    try:
+        action(experiment, runs if run_id is None else runs.filter(pk=access.run(run_id).pk))
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(access.url("overview") if run_id is None else access.url("run", run_id))
 
 
 @require_POST

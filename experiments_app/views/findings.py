@@ -53,11 +53,18 @@ def findings(request: HttpRequest, access: Access) -> HttpResponse:
         question=question,
         offered=sorted(offered, key=lambda each: (-each.experiment_id, each.position)),
         found=found,
-        summaries=list(_summaries(found)),
-        tests=list(_tests(found)),
-        claims=list(_claims(found, access, run_bases)),
-        small_effect=SMALL_EFFECT,
+        **statistics_tables(found),
+        **claim_tables(found, access, run_bases),
     )
+
+
+def statistics_tables(found: Findings) -> Json:
+    """What findings/statistics.html needs beside `found`, here and on the offline page."""
+    return {"summaries": list(_summaries(found)), "tests": list(_tests(found))}
+
+
+def claim_tables(found: Findings, access: Access, run_bases: dict[int, str]) -> Json:
+    return {"claims": list(_claims(found, access, run_bases)), "small_effect": SMALL_EFFECT}
 
 
 def _summaries(found: Findings) -> Iterator[Json]:

@@ -46,7 +46,7 @@ def robot(request: HttpRequest, access: Access, run_id: int, number: int) -> Htt
         request,
         access,
         "robot.html",
-        {"robot": robots.robot_json(run, shown)},
+        {"robot": robots.robot_json(run, shown, access.blind)},
         run=run,
         robot=shown,
         facts=[(metric, quantity(shown.metrics[metric.key], metric)) for metric in defined],
@@ -77,7 +77,7 @@ def _lineage(run: Run, robot: records.Individual | None) -> Iterator[Json]:
 @require_safe
 @needs(Role.LINK_HOLDER)
 def robot_data(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
-    return json_response(robots.robot_json(*find_robot(access, run_id, number)))
+    return json_response(robots.robot_json(*find_robot(access, run_id, number), access.blind))
 
 
 @require_safe

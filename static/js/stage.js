@@ -15,14 +15,14 @@ export const viewer = import(`./studies/${page.study}/viewer.js`).then(({ create
 let wanted;
 let playing;
 
-function describe(robot) {
+function describe(robot, linked) {
   const check = robot.answers.check;
   redraw(
     caption,
     html("strong", {}, robot.headline),
     check ? html("span", { class: "badge", "data-verdict": check.verdict, title: check.summary }, check.verdict) : "",
     html("span", {}, `${robot.origin}, born in generation ${robot.born.toLocaleString("en")}`),
-    html("a", { href: robotUrl(robot.run, robot.number) }, "Open this robot"),
+    linked ? html("a", { href: robotUrl(robot.run, robot.number) }, "Open this robot") : "",
   );
 }
 
@@ -38,10 +38,10 @@ async function play(robot) {
 }
 
 /** Show a robot, at rest until a worker has recorded it. Resolves once it has what it can get. */
-export async function showRobot(robot, { captioned = true } = {}) {
+export async function showRobot(robot, { captioned = true, linked = true } = {}) {
   if (robot.number == null) return;
   wanted = robot;
-  if (captioned) describe(robot);
+  if (captioned) describe(robot, linked);
   await play(robot);
   if (!robot.unanswered.length) return;
   const note = html("span", { "aria-busy": "true" }, "Simulating…");

@@ -19,5 +19,5 @@ def finished(definition, owner=None):
 
 def results_text(experiment):
     """The exported files that hold no times."""
-    files = export.files(experiment, "name")
+    files = export.files(experiment, experiment.definition())
     return {name: "".join(files[name]) for name in ("samples.csv", "individuals.csv")}

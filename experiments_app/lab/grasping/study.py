@@ -35,7 +35,7 @@ class Grasping(Study[GraspingSettings]):
     )
     robot_metrics = (
         *report.SCORES,
-        Metric("age", "Age", "generations", "Since its line began with a random newcomer."),
+        Metric("age", "Age", "generations", "Since its line began as a random newcomer."),
     )
     presets = PRESETS
     logarithmic_generations = True
@@ -125,6 +125,18 @@ class Grasping(Study[GraspingSettings]):
         Run(result["state"])
         report.describe(result["front"][0]["genome"], settings.kernel_rules)
 
+    def read_state(self, state: Json) -> tuple[GraspingSettings, int]:
+        # The kernels trust these sizes and genomes, and check no bounds.
+        settings, front = GraspingSettings.model_validate(state["settings"]), state["front"]
+        if not state["progress"]["size"] == len(front) <= settings.population:
+            raise InputError("its front has the wrong size")
+        for survivor in front:
+            _check_genome(settings, survivor["genome"])
+        return Run(state).settings, state["seed"]
+
+    def check_robot(self, settings: GraspingSettings, robot: Individual) -> None:
+        _check_genome(settings, robot.genome)
+
     def describe(self, settings: GraspingSettings, robot: Individual) -> Json:
         return report.describe(robot.genome, settings.kernel_rules)
 
@@ -157,6 +169,11 @@ class Grasping(Study[GraspingSettings]):
     def sequels(self, settings: GraspingSettings, robot: Individual) -> Mapping[str, Json]:
         body = {"lengths": robot.genome["lengths"], "body_from": "", "controller": "network"}
         return {"Evolve a network for this body": body}
+
+
+def _check_genome(settings: GraspingSettings, genome: Json) -> None:
+    if read_genome(json.dumps(genome)) != genome or genome["controller"] != settings.controller:
+        raise InputError("genome: not one of this condition's")
 
 
 STUDY = Grasping()

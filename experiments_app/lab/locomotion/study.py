@@ -11,7 +11,7 @@ from . import files, questions, wording
 from .classics import CLASSICS
 from .costs import run_cost
 from .description import describe
-from .encodings import encoding
+from .encodings import adult, encoding
 from .evolution import LIVES, Evolution
 from .fitness import installed_functions
 from .lifetime import live
@@ -19,6 +19,7 @@ from .metrics import ROBOT_METRICS, SAMPLE_METRICS
 from .paper import PAPER
 from .picture import picture
 from .presets import PRESETS
+from .robot_file import read_robot, write_robot
 from .settings import LocomotionSettings
 
 # Evolution adds little to a long lifetime of learning when the body is fixed.
@@ -88,6 +89,19 @@ class Locomotion(Study[LocomotionSettings]):
         for engine in installed_engines():
             with Simulator(engine, spider.robot) as simulator:
                 simulator.run(spider.controller(feedback=True), seconds=0.25)
+
+    def anonymous(self, settings: LocomotionSettings) -> LocomotionSettings:
+        if not settings.robot_file:
+            return settings
+        plain = write_robot(read_robot(settings.robot_file), "robot")
+        return settings.model_copy(update={"robot_file": plain})
+
+    def read_state(self, state: Json) -> tuple[LocomotionSettings, int]:
+        evolution = Evolution.from_json(state)
+        return evolution.settings, evolution.seed
+
+    def check_robot(self, settings: LocomotionSettings, robot: Individual) -> None:
+        adult(settings, robot)
 
     def describe(self, settings: LocomotionSettings, robot: Individual) -> Json:
         return dict(describe(settings, robot))

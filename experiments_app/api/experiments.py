@@ -1,0 +1,162 @@
+"""Creating, listing, controlling and deleting experiments."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Body, Field, File, Router, Schema, Status
+from ninja.files import UploadedFile
+from ninja.pagination import paginate
+
+from ..access import Access, require, signed_in, visible_to
+from ..archive import import_archive
+from ..execution import control, launch
+from ..lab import catalog, results
+from ..lab.definition import MAX_REPLICATES, Definition
+from ..lab.errors import InputError
+from ..lab.records import Json
+from ..models import Experiment, Role
+from ..progress import overall_status
+from ..status import status_json
+from .definitions import reference
+
+router = Router(tags=["Experiments"])
+
+Action = Literal[tuple(control.ACTIONS)]  # type: ignore[valid-type]
+
+
+class Listed(Schema):
+    id: int
+    name: str
+    study: str = Field(validation_alias="study_name")
+    owner: str | None = Field(None, validation_alias="owner.username")
+    created: datetime
+    status: results.Status
+
+    @staticmethod
+    def resolve_status(experiment: Experiment) -> results.Status:
+        statuses = experiment.runs.order_by().values_list("status", flat=True)
+        return overall_status(statuses.distinct())
+
+
+class Detail(Schema):
+    id: int
+    name: str
+    study: str
+    url: str = Field(description="Its page.")
+    role: str = Field(description="Yours: owner, editor or viewer.")
+    status: results.Status
+    fraction: float = Field(description="Of the work, from 0 to 1.")
+    summary: str
+    notices: list[str] = Field(description="Why runs have failed, or are waiting.")
+    actions: list[str] = Field(description="Those that would change something now.")
+    notes: str
+    definition: Json
+
+
+class Growth(Schema, extra="forbid"):
+    replicates: int | None = Field(None, ge=1, le=MAX_REPLICATES, description="How many to add.")
+    generations: int | None = Field(None, ge=1, description="How many to reach, in all.")
+    conditions: list[str] = Field([], description="Their names; all if left out.")
+
+
+class Preset(Schema):
+    key: str
+    title: str
+    summary: str
+    definition: Json
+
+
+def access_to(request: HttpRequest, experiment_id: int, role: Role = Role.VIEWER) -> Access:
+    return require(role, request.user, experiment_id=experiment_id)
+
+
+def _detail(request: HttpRequest, experiment_id: int) -> Json:
+    access = access_to(request, experiment_id)
+    experiment = access.experiment
+    status = status_json(experiment, experiment.runs.all(), access.blind)
+    return status | {
+        "id": experiment.pk,
+        "name": experiment.name,
+        "study": experiment.study_name,
+        "url": request.build_absolute_uri(access.url("overview")),
+        "role": access.role.label.lower(),
+        "notices": [text for _, text in status["notices"]],
+        "notes": experiment.notes,
+        "definition": access.definition().to_dict(),
+    }
+
+
+@router.get("/presets", response=list[Preset])
+def list_presets(request: HttpRequest) -> Any:
+    """Ready definitions, to launch as they are or with changes."""
+    return list(catalog.presets().values())
+
+
+@router.get("/experiments", response=list[Listed])
+@paginate
+def list_experiments(request: HttpRequest) -> QuerySet[Experiment]:
+    """Yours and those shared with you, newest first."""
+    return visible_to(signed_in(request)).select_related("owner")
+
+
+@router.post(
+    "/experiments",
+    response={201: Detail},
+    openapi_extra={
+        "requestBody": {"content": {"application/json": {"schema": reference("Definition")}}}
+    },
+)
+def create_experiment(request: HttpRequest, definition: Body[Json]) -> Status[Json]:
+    """Launch a definition. It has the keys of a definition file."""
+    experiment = launch.launch(Definition.parse(definition), signed_in(request))
+    return Status(201, _detail(request, experiment.pk))
+
+
+@router.post("/archives", response={201: Detail})
+def import_experiment(request: HttpRequest, archive: File[UploadedFile]) -> Status[Json]:
+    """Import an archive, as your own private experiment."""
+    return Status(201, _detail(request, import_archive(archive, signed_in(request)).pk))
+
+
+@router.get("/experiments/{int:experiment_id}", response=Detail)
+def read_experiment(request: HttpRequest, experiment_id: int) -> Json:
+    """Its status and its whole definition."""
+    return _detail(request, experiment_id)
+
+
+@router.delete("/experiments/{int:experiment_id}", response={204: None})
+def delete_experiment(request: HttpRequest, experiment_id: int) -> Status[None]:
+    """For good, with all its results. Only its owner may."""
+    control.delete(access_to(request, experiment_id, Role.OWNER).experiment)
+    return Status(204, None)
+
+
+@router.post("/experiments/{int:experiment_id}/grow", response=Detail)
+def grow_experiment(request: HttpRequest, experiment_id: int, growth: Growth) -> Json:
+    """Add replicates or generations, with the same results as if asked for at the start."""
+    experiment = access_to(request, experiment_id, Role.EDITOR).experiment
+    chosen = experiment.conditions.all()
+    known = {condition.name for condition in chosen}
+    if unknown := [name for name in growth.conditions if name not in known]:
+        raise InputError(f"conditions: there is none called “{unknown[0][:200]}”")
+    if growth.conditions:
+        chosen = chosen.filter(name__in=set(growth.conditions))
+    launch.grow(experiment, chosen, growth.replicates, growth.generations)
+    return _detail(request, experiment_id)
+
+
+@router.post("/experiments/{int:experiment_id}/actions/{action}", response=Detail)
+def control_experiment(
+    request: HttpRequest,
+    experiment_id: int,
+    action: Action,
+    run: Annotated[int | None, Field(description="A run's id, to act on it alone.")] = None,
+) -> Json:
+    """Pause, resume, cancel, retry, or run afresh what an upgrade has stranded."""
+    access = access_to(request, experiment_id, Role.EDITOR)
+    runs = access.experiment.runs.all()
+    chosen = runs if run is None else runs.filter(pk=access.run(run).pk)
+    control.ACTIONS[action](access.experiment, chosen)
+    return _detail(request, experiment_id)

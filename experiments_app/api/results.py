@@ -1,0 +1,171 @@
+"""Reading an experiment's results."""
+
+from dataclasses import asdict
+from typing import Any, Literal
+
+import numpy as np
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
+
+from .. import robots
+from ..archive import SUFFIX, archive_of
+from ..lab.analysis import statistics
+from ..lab.analysis.runs import find_metric
+from ..lab.records import Json
+from ..lab.results import Status
+from ..models import Individual, Run, Samples
+from ..results import results_of
+from ..views.experiment import exported
+from ..views.responses import download
+from ..views.robot import find_robot
+from .experiments import access_to
+
+router = Router(tags=["Results"])
+
+EXPERIMENT = "/experiments/{int:experiment_id}"
+RUN = EXPERIMENT + "/runs/{int:run_id}"
+
+FileName = Literal["export.zip", "definition.toml", "runs.csv", "samples.csv", "individuals.csv"]
+
+
+class RunFacts(Schema):
+    id: int
+    condition: str = Field(validation_alias="condition.name")
+    replicate: int
+    seed: int
+    status: Status
+    error: str
+    progress: float
+    generations: int
+    trials: int
+    cpu_seconds: float
+    champion: int | None = Field(description="Its number among the run's robots.")
+    score: float | None = Field(description="The champion's.")
+    software: dict[str, str]
+
+
+class Robot(Schema):
+    number: int
+    born: int
+    score: float | None
+    metrics: dict[str, float | None]
+    parents: list[int]
+    note: str = Field(description="Why it has no score.")
+    genome: Json
+    learned: Json | None
+
+
+class DescribedRobot(Robot):
+    description: Json = Field(description="Its body and brain, as the viewer draws them.")
+    answers: Json = Field(description="Its replay and trust check, if they have been made.")
+
+
+class Summary(Schema):
+    condition: str
+    n: int = Field(description="Finished runs with this metric.")
+    median: float | None
+    quartiles: tuple[float | None, float | None]
+    mean: float | None
+    mean_interval: tuple[float | None, float | None] = Field(description="95%.")
+
+
+class Test(Schema):
+    first: str
+    second: str
+    delta: float | None = Field(description="Cliff's δ.")
+    delta_interval: tuple[float | None, float | None] = Field(description="95%.")
+    p: float | None = Field(description="Two-sided Mann-Whitney.")
+    p_holm: float | None
+    reading: str
+
+
+class Statistics(Schema):
+    metric: str
+    conditions: list[Summary]
+    tests: list[Test]
+
+
+def _defined(*values: Any) -> list[float | None]:
+    return [None if value is None or np.isnan(value) else float(value) for value in values]
+
+
+@router.get(EXPERIMENT + "/runs", response=list[RunFacts])
+def list_runs(request: HttpRequest, experiment_id: int) -> QuerySet[Run]:
+    """Every run, by condition and replicate."""
+    runs = access_to(request, experiment_id).experiment.runs
+    return runs.prefetch_related("condition").order_by("condition__position", "replicate")
+
+
+@router.get(RUN + "/samples", response=dict[str, list[float | None]])
+def read_samples(request: HttpRequest, experiment_id: int, run_id: int) -> Json:
+    """A list of values for each column, which `pandas.DataFrame` takes as it is."""
+    history = Samples.history_of(access_to(request, experiment_id).run(run_id).pk)
+    return {column: _defined(*history[column]) for column in history.columns}
+
+
+@router.get(RUN + "/robots", response=list[Robot])
+@paginate
+def list_robots(request: HttpRequest, experiment_id: int, run_id: int) -> QuerySet[Individual]:
+    """The stored robots, in order of birth: every walker, or each gripper that was a champion."""
+    return access_to(request, experiment_id).run(run_id).individuals.all()
+
+
+@router.get(RUN + "/robots/{int:number}", response=DescribedRobot)
+def read_robot(request: HttpRequest, experiment_id: int, run_id: int, number: int) -> Json:
+    run, robot = find_robot(access_to(request, experiment_id), run_id, number)
+    return asdict(robot) | robots.robot_json(run, robot)
+
+
+@router.get(EXPERIMENT + "/statistics", response=Statistics)
+def read_statistics(request: HttpRequest, experiment_id: int, metric: str = "") -> Json:
+    """The findings page's tables, of finished runs' final values. `metric` is a column's name."""
+    results = results_of(access_to(request, experiment_id).experiment)
+    chosen = find_metric(
+        results, metric or results.study.headline(results.conditions[-1].settings)[0]
+    )
+    groups = statistics.groups(results, chosen)
+    return {
+        "metric": chosen.key,
+        "conditions": [_summary(group) for group in groups],
+        "tests": [_test(test) for test in statistics.pairwise(groups)],
+    }
+
+
+def _summary(group: statistics.Group) -> Summary:
+    (median, *quartiles), (mean, *interval) = _defined(*group.median), _defined(*group.mean)
+    return Summary(
+        condition=group.name,
+        n=group.n,
+        median=median,
+        quartiles=quartiles,
+        mean=mean,
+        mean_interval=interval,
+    )
+
+
+def _test(test: statistics.Comparison) -> Test:
+    p, p_holm, delta, *interval = _defined(test.p, test.p_holm, *test.effect)
+    return Test(
+        first=test.first.name,
+        second=test.second.name,
+        delta=delta,
+        delta_interval=interval,
+        p=p,
+        p_holm=p_holm,
+        reading=test.reading,
+    )
+
+
+@router.get(EXPERIMENT + "/files/{name}")
+def export_file(request: HttpRequest, experiment_id: int, name: FileName) -> HttpResponseBase:
+    """The export, or one of its tidy files."""
+    return exported(request, access_to(request, experiment_id), name)
+
+
+@router.get(EXPERIMENT + "/archive")
+def export_archive(request: HttpRequest, experiment_id: int) -> HttpResponseBase:
+    """The whole experiment, for importing into another Evosite."""
+    access = access_to(request, experiment_id)
+    return download(request, archive_of(access.experiment), access.name, SUFFIX)

@@ -1,0 +1,148 @@
+"""What an archive holds: a zip of JSON. docs/sharing.md describes it.
+
+Raise `VERSION` with any change to these rows, and go on reading the older ones.
+"""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+import orjson
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from ..discussion import MAX_COMMENT, MAX_COMMENTS, MAX_NOTES
+from ..execution.questions import MAX_OPTIONS_LENGTH
+from ..lab import records
+from ..lab.definition import MAX_RUNS
+from ..lab.records import Json
+from ..lab.results import COUNTERS
+from ..lab.study import CHECK
+
+FORMAT, VERSION = "evosite-archive", 1
+SUFFIX = ".evosite"
+MANIFEST = "manifest.json"
+EXPERIMENT, RUNS, ROBOTS, ANSWERS, COMMENTS = (
+    f"{name}.jsonl" for name in ("experiment", "runs", "robots", "answers", "comments")
+)
+
+MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_LINE_BYTES = 64_000_000
+MAX_ROWS = {
+    EXPERIMENT: 1,
+    RUNS: MAX_RUNS,
+    ROBOTS: 3_000_000,
+    ANSWERS: 500_000,
+    COMMENTS: MAX_COMMENTS,
+}
+
+Count = Annotated[int, Field(ge=0, le=2**53)]
+Amount = Annotated[float, Field(ge=0, le=1e15)]
+Measure = Annotated[float, Field(ge=-1e100, le=1e100)] | None
+Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+Version = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._+!-]{0,59}$")]
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+
+class Manifest(BaseModel):
+    format: str
+    version: int
+    sha256: dict[str, str] = Field(default_factory=dict)
+
+
+class ExperimentRow(Row):
+    definition: Json
+    notes: Text = Field(max_length=MAX_NOTES)
+    created: AwareDatetime
+
+
+class CommentRow(Row):
+    signature: Text = Field(max_length=150)
+    text: Text = Field(max_length=MAX_COMMENT)
+    created: AwareDatetime
+
+
+class Robot(Row):
+    number: Count
+    born: Count
+    genome: Json
+    score: Measure
+    metrics: dict[Key, int | Measure]
+    parents: list[Count]
+    learned: Json | None
+    note: Text = Field(max_length=2_000)
+
+    @property
+    def record(self) -> records.Individual:
+        return records.Individual(**{name: getattr(self, name) for name in Robot.model_fields})
+
+
+class RobotRow(Robot):
+    run: Count  # the place of its run in RUNS, from 0
+    died: Count | None
+
+
+class RunFacts(Row):
+    """The fields of `models.Run` that travel as they are."""
+
+    replicate: Count
+    seed: Count
+    software: dict[Version, Version] = Field(max_length=6)
+    status: Literal["finished", "failed", "cancelled"]
+    error: Text = Field(max_length=20_000)
+    progress: float = Field(ge=0, le=2)  # shares of a run are estimates
+    generations: Count
+    robots: Count
+    trials: Count
+    simulations: Count
+    cpu_seconds: Amount
+    trial_seconds: Amount
+    champion: Count | None
+    score: Measure
+    headline: Measure
+
+
+class RunRow(RunFacts):
+    condition: Count  # its place in the definition, from 0
+    columns: list[Key] = Field(max_length=200)
+    samples: list[list[Measure]] = Field(max_length=10_000)
+    state: Json | None
+    front: list[Robot]
+
+    @model_validator(mode="after")
+    def _has_a_table_of_samples(self) -> Self:
+        if tuple(self.columns[: len(COUNTERS)]) != COUNTERS:
+            raise ValueError(f"the columns should begin with {', '.join(COUNTERS)}")
+        if any(len(sample) != len(self.columns) for sample in self.samples):
+            raise ValueError("each sample should have a value for each column")
+        generations: list[Any] = [sample[0] for sample in self.samples]
+        if None in generations or generations != sorted(set(generations)):
+            raise ValueError("the samples should be in order of generation")
+        if self.status == "finished" and not (self.state and self.samples):
+            raise ValueError("a finished run should have its samples and its last state")
+        return self
+
+
+class AnswerRow(Row):
+    run: Count
+    number: Count
+    kind: str = Field(pattern=r"^[a-z-]{1,40}$")
+    options: Text = Field(max_length=MAX_OPTIONS_LENGTH)
+    data: Json
+
+    @field_validator("data")
+    @classmethod
+    def _holds_no_markup(cls, data: Json) -> Json:
+        """Workers write none, and answers go to the viewers and charts as they are."""
+        if re.search(rb"<[A-Za-z/!]", orjson.dumps(data)):
+            raise ValueError("should hold no markup")
+        return data
+
+    @model_validator(mode="after")
+    def _check_has_a_verdict(self) -> Self:
+        words = (self.data.get(key) for key in ("verdict", "summary"))
+        if self.kind == CHECK and not all(isinstance(each, str) for each in words):
+            raise ValueError("a check should have a verdict and a summary")
+        return self

@@ -1,0 +1,36 @@
+"""Moving an experiment to another Evosite, as an archive."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from ..access import Access, needs, signed_in
+from ..archive import SUFFIX, archive_of, import_archive
+from ..lab.errors import InputError
+from ..models import Role
+from .responses import download
+
+
+@require_safe
+@needs(Role.VIEWER)
+def archive(request: HttpRequest, access: Access) -> HttpResponseBase:
+    try:
+        return download(request, archive_of(access.experiment), access.name, SUFFIX)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(access.url("share"))
+
+
+@require_POST
+def open_archive(request: HttpRequest) -> HttpResponse:
+    if not (file := request.FILES.get("archive")):
+        messages.error(request, "Choose an archive.")
+        return redirect("new")
+    try:
+        experiment = import_archive(file, signed_in(request))
+    except InputError as error:
+        messages.error(request, f"Nothing was imported. {file.name}: {error}")
+        return redirect("new")
+    messages.success(request, "Imported. The experiment is yours, and private.")
+    return redirect(experiment)

@@ -1,0 +1,136 @@
+"""The offline page: an experiment's findings and champions in one HTML file."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponseBase
+from django.template.loader import render_to_string
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from .. import bundle, export, robots
+from ..access import Access, needs
+from ..findings import Findings, Question
+from ..lab.analysis import figures
+from ..lab.records import Json
+from ..models import Individual, Role, Run
+from ..models.experiments import ACTIVE
+from ..models.fields import encode
+from ..progress import progress_of
+from .findings import claim_tables, statistics_tables
+from .responses import download
+
+ENTRY = "js/pages/offline.js"
+PLOTLY = "vendor/plotly-*/plotly-*.min.js"
+STYLES = ("vendor/pico-*/pico.min.css", "css/theme.css", "css/site.css", "css/findings.css")
+CHAMPION_BYTES = 20_000_000  # before packing; the lesser champions beyond it are left out
+
+
+@dataclass(frozen=True)
+class Reader(Access):
+    """Whoever will open the file. It holds no address of the site's, so no link's token."""
+
+    is_blind: bool = False
+
+    @property
+    def blind(self) -> bool:
+        return self.is_blind
+
+    def url(self, name: str, *arguments: object) -> str:
+        """The page's script answers these: a file's name, or a run's path."""
+        return "#" + "".join(map(str, arguments))
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def offline(request: HttpRequest, access: Access) -> HttpResponseBase:
+    is_blind = access.blind or "blind" in request.GET
+    reader = Reader(access.experiment, Role.LINK_HOLDER, is_blind=is_blind)
+    return download(request, [offline_page(reader)], reader.name, ".html")
+
+
+def offline_page(reader: Reader) -> str:
+    experiment, study = reader.experiment, reader.experiment.study
+    definition, is_live = reader.definition(), experiment.runs.filter(status__in=ACTIVE).exists()
+    by_metric = {
+        metric.key: Findings(experiment, Question(metric.key, figures.View()), is_live)
+        for metric in study.metrics
+    }
+    metric = study.headline(definition.conditions[-1].settings)[0]
+    found = by_metric[metric]
+    cited = {f.example.run_id for claim in found.claims for f in claim.findings if f.example}
+    ranked = _ranked_runs(reader)
+    champions = _champions(reader, ranked, cited)
+    page = {
+        "base": reader.url("overview"),
+        "study": study.name,
+        "fileName": slugify(reader.name, allow_unicode=True)[:80] or "experiment",
+        "champions": champions,
+        "charts": found.charts,
+        "metrics": {key: _of_metric(each) for key, each in by_metric.items()},
+        "files": {
+            "claims.csv": found.file("claims.csv"),
+            "definition.toml": definition.to_toml(),
+            "runs.csv": "".join(export.files(experiment, definition)["runs.csv"]),
+        },
+    }
+    content = {
+        "page": encode(page),
+        "plotly": bundle.text_of(PLOTLY),
+        "modules": bundle.modules(ENTRY, study.name),
+        "entry": ENTRY,
+    }
+    context = {
+        "offline": True,
+        "access": reader,
+        "experiment": experiment,
+        "study": study,
+        "progress": progress_of(experiment),
+        "metric": metric,
+        "found": found,
+        "statistics": [statistics_tables(each) | {"found": each} for each in by_metric.values()],
+        **claim_tables(found, reader, {}),
+        "champions": [champions[str(run.pk)] for run in ranked if str(run.pk) in champions],
+        "left_out": len(ranked) - len(champions),
+        "toml": definition.to_toml(),
+        "styles": bundle.text_of(*STYLES, "css/sharing.css", f"css/{study.name}.css"),
+        "logo": bundle.text_of("logo.svg"),
+        "unpack": bundle.text_of("js/unpack.js"),
+        "packed": bundle.packed(content),
+        "nonce": secrets.token_hex(16),
+    }
+    # A blank request, so that nothing of the visitor's session can get in.
+    return render_to_string("offline/page.html", context, HttpRequest())
+
+
+def _of_metric(found: Findings) -> Json:
+    return {
+        "curves": figures.curves(found.results, found.metric),
+        "finals": figures.finals(found.results, found.metric),
+        "files": {name: found.file(name) for name in ("summary.csv", "tests.csv", "tests.tex")},
+    }
+
+
+def _ranked_runs(reader: Reader) -> list[Run]:
+    runs = reader.experiment.runs.exclude(champion=None).prefetch_related("condition__experiment")
+    return list(runs.order_by(F("score").desc(nulls_last=True), "pk"))
+
+
+def _champions(reader: Reader, ranked: list[Run], cited: Collection[int]) -> dict[str, Json]:
+    """By run: those that claims cite, then each condition's best, second best, and so on."""
+    by_condition = defaultdict(list)
+    for run in ranked:
+        by_condition[run.condition_id].append(run)
+    in_turn = filter(None, chain.from_iterable(zip_longest(*by_condition.values())))
+    champions, size = {}, 0
+    for run in sorted(in_turn, key=lambda run: run.pk not in cited):
+        if size > CHAMPION_BYTES:
+            break
+        if robot := Individual.find(run.pk, run.champion):
+            champions[str(run.pk)] = robots.robot_json(run, robot, reader.blind)
+            size += len(encode(champions[str(run.pk)]))
+    return champions

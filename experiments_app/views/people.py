@@ -1,0 +1,79 @@
+"""The administrator's page: invitations, and links that reset a password."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from ..access import signed_in
+from ..models import Invitation
+from .secret_links import ExpiryField, reach, report
+
+MAX_INVITED = 2_000
+
+
+class InvitationForm(forms.Form):
+    label = forms.CharField(label="For", max_length=100, required=False)
+    uses_left = forms.IntegerField(label="People", initial=1, min_value=1, max_value=MAX_INVITED)
+    expires = ExpiryField(initial="7")
+
+
+def _require_administrator(request: HttpRequest) -> None:
+    # Not mere staff, who could reset a superuser's password.
+    if not signed_in(request).is_superuser:
+        raise PermissionDenied("Only an administrator may do that.")
+
+
+@never_cache
+@require_safe
+def people(request: HttpRequest) -> HttpResponse:
+    _require_administrator(request)
+    context = {
+        "form": InvitationForm(),
+        "invitations": Invitation.usable().order_by("-pk"),
+        "accounts": User.objects.annotate(owned=Count("experiments")).order_by(Lower("username")),
+        "is_open": settings.OPEN_SIGNUP,
+    }
+    return render(request, "accounts/people.html", context | reach(request))
+
+
+@require_POST
+def invite(request: HttpRequest) -> HttpResponse:
+    _require_administrator(request)
+    form = InvitationForm(request.POST)
+    if form.is_valid():
+        Invitation.objects.create(**form.cleaned_data)
+    report(request, form)
+    return redirect("people")
+
+
+@require_POST
+def withdraw(request: HttpRequest, invitation_id: int) -> HttpResponse:
+    _require_administrator(request)
+    Invitation.objects.filter(pk=invitation_id).delete()
+    messages.success(request, "That invitation no longer works.")
+    return redirect("people")
+
+
+@never_cache
+@require_POST
+def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
+    _require_administrator(request)
+    account = get_object_or_404(User, pk=user_id, is_active=True)
+    key = urlsafe_base64_encode(str(account.pk).encode())
+    context = {
+        "account": account,
+        "path": reverse("reset-password", args=[key, default_token_generator.make_token(account)]),
+        "hours": settings.PASSWORD_RESET_TIMEOUT // 3600,
+    }
+    return render(request, "accounts/reset_link.html", context | reach(request))
