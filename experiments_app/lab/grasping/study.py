@@ -39,6 +39,8 @@ class Grasping(Study[GraspingSettings]):
     )
     presets = PRESETS
     logarithmic_generations = True
+    runs_in_parallel = False
+    keeps_every_robot = False
     file_suffixes = (".json",)
 
     def start(self, settings: GraspingSettings, seed: int, founder: Individual | None) -> Json:
