@@ -131,7 +131,7 @@ class Worker:
         while not self._stopping.is_set():
             try:
                 if time.monotonic() > reported + settings.LEASE.total_seconds() / 5:
-                    self._report()
+                    self.report()
                     reported = time.monotonic()
                 if not self._busy.locked():
                     self._wake_others()
@@ -140,7 +140,8 @@ class Worker:
                 connection.close()
             self._stopping.wait(min(1, settings.LEASE.total_seconds() / 5))
 
-    def _report(self) -> None:
+    def report(self) -> None:
+        """Renew the lease in hand, and tell the site that this worker is alive."""
         if job := self._job:
             claim.renew(job)
         self._declined = claim.declined_software()

@@ -12,6 +12,8 @@ from .errors import InputError, Problem
 # "condition" picks another condition of the experiment; "file" holds the text of an uploaded file.
 Widget = Literal["", "condition", "file"]
 
+PLAINER = {"missing": "is missing", "string_too_short": "should not be empty"}
+
 
 def setting(
     default: Any,
@@ -90,8 +92,8 @@ class StrictModel(BaseModel):
             elif detail["type"] == "extra_forbidden":
                 known = get_close_matches(str(detail["loc"][-1]), cls.model_fields, 1, 0)
                 yield Problem(detail["loc"], f"unknown key; the nearest known one is {known[0]}")
-            elif detail["type"] == "missing":
-                yield Problem(detail["loc"], "is missing")
+            elif detail["type"] in PLAINER:
+                yield Problem(detail["loc"], PLAINER[detail["type"]])
             else:
                 message = str(
                     cause or re.sub(r"^(Input|String) |, unable to parse.*", "", detail["msg"])

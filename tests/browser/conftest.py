@@ -28,7 +28,10 @@ def site(tmp_path_factory):
 @pytest.fixture
 def visitor(browser, site):
     """A page that is not signed in. Any console error fails the test."""
-    context = browser.new_context(base_url=site.url, viewport={"width": 1100, "height": 800})
+    # With reduced motion replays wait to be played, which spares the software renderer.
+    context = browser.new_context(
+        base_url=site.url, viewport={"width": 1100, "height": 800}, reduced_motion="reduce"
+    )
     page = context.new_page()
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(str(error)))

@@ -6,6 +6,7 @@ import pytest
 
 def program(name, search_path=None):
     """The program's path. Without it a test is skipped, but under CI it fails."""
-    if path := shutil.which(name, path=search_path):
-        return path
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    path = shutil.which(name, path=search_path)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path

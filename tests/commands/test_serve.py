@@ -1,0 +1,65 @@
+import signal
+import socket
+import stat
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.definitions import grippers
+from tests.support.site import Site, children, evosite, wait_for
+
+
+def all_gone(processes):
+    def is_alive(process):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return wait_for(lambda: not any(map(is_alive, processes)), seconds=20)
+
+
+def test_a_first_start_is_private_and_ctrl_c_stops_it_cleanly(tmp_path):
+    with Site(tmp_path / "data", workers=1) as site:
+        site.finish(grippers())
+        assert "sign-in" in httpx.get(f"{site.url}/experiments/1/").headers["location"]
+        for name in (".", "secret-key", "evosite.sqlite3"):
+            assert not (site.data / name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
+        everything = psutil.Process(site.process.pid).children()
+        site.process.send_signal(signal.SIGINT)
+        assert site.process.wait(30) == 0
+        assert all_gone(everything)
+        assert not {"Traceback", "WARNING", "ERROR"} & set(site.log.read_text().split())
+
+        site.start()
+        assert "/join/" not in site.log.read_text()
+        assert site.status("/experiments/1/") == "finished"
+        everything = children(site.process, "web") + children(site.process, "worker")
+        site.process.kill()
+        assert all_gone(everything)
+
+
+def test_a_taken_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = evosite(tmp_path, "--port", taken.getsockname()[1])
+    assert result.returncode == 1
+    assert result.stderr.count("\n") == 1
+    assert "already in use" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "message"),
+    [
+        (["serve", "--host", "0.0.0.0", "--port", "18999"], {}, "needs an HTTPS address"),
+        (["worker"], {}, "start the site with this version first"),
+        (["backup", "copy"], {}, "no database to copy"),
+        (["serve"], {"EVOSITE_URL": "example.org"}, "EVOSITE_URL should look like https://"),
+    ],
+)
+def test_what_cannot_work_is_refused_in_one_line(tmp_path, arguments, variables, message):
+    result = evosite(tmp_path, *arguments, **variables)
+    assert result.returncode == 1
+    assert message in result.stderr
+    assert result.stderr.count("\n") == 1
+
+
+def test_the_migrations_match_the_models(tmp_path):
+    assert evosite(tmp_path, "makemigrations", "--check", "--dry-run").returncode == 0
