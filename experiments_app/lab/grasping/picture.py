@@ -11,7 +11,6 @@ GREY, BLUE = "#7d8899", "#3b8fe0"
 SEGMENT_COLOURS = (GREY, GREY, GREY, "#c9432f", "#12866a", "#f0795b", "#35bd96")
 SHOWN = (3, 0)  # small on the left, then large on the right
 MARGIN = 0.45
-ASPECT = 4 / 3
 
 
 def _pose(attempt: Json) -> str:
@@ -35,12 +34,12 @@ def draw(genome: Json, rules: Rules) -> str:
     tried = list(attempts(to_gripper(genome), rules))
     points = [(3.5, 2.0), (-3.5, 0.0), *(end for disc in SHOWN for end in tried[disc]["ends"])]
     xs, ys = zip(*points, strict=True)
-    width = max(max(xs) - min(xs) + 2 * MARGIN, (max(ys) - min(ys) + 2 * MARGIN) * ASPECT)
-    left, top = (min(xs) + max(xs) - width) / 2, -(min(ys) + max(ys) + width / ASPECT) / 2
+    left, top = min(xs) - MARGIN, -max(ys) - MARGIN
+    width, height = max(xs) + MARGIN - left, MARGIN - min(ys) - top
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="A gripper" '
-        f'viewBox="{left:.2f} {top:.2f} {width:.2f} {width / ASPECT:.2f}" stroke-linecap="round">'
+        f'viewBox="{left:.2f} {top:.2f} {width:.2f} {height:.2f}" stroke-linecap="round">'
         f'<path d="M{left:.2f} 0h{width:.2f}" stroke="{GREY}" stroke-width=".04" opacity=".6"/>'
-        f'<g opacity=".55">{_pose(tried[SHOWN[0]])}</g>{_pose(tried[SHOWN[1]])}'
-        f'<path d="M-.35 0a.35 .35 0 0 1 .7 0z" fill="{GREY}"/></svg>'
+        f'<g opacity=".7">{_pose(tried[SHOWN[0]])}</g>{_pose(tried[SHOWN[1]])}'
+        f'<circle r=".24" fill="{GREY}"/><circle r=".08" fill="#fff"/></svg>'
     )

@@ -30,20 +30,25 @@ def no_worse(one: Member, other: Member) -> bool:
 @inline
 def dominates(one: Member, other: Member) -> bool:
     """Of two equals the later one wins, which lets neutral mutations drift."""
-    return no_worse(one, other) and (one["place"] > other["place"] or not no_worse(other, one))
+    return no_worse(one, other) & ((one["place"] > other["place"]) | (not no_worse(other, one)))
 
 
 @inline
 def admit(front: Front, size: int, candidate: Member) -> int:
     """Add a candidate unless it is dominated, drop those it dominates, and return the new size."""
-    for index in range(size - 1, -1, -1):  # the young come last, and dominate most candidates
-        if dominates(front[index], candidate):
-            return size
-    kept = 0
+    beaten = beats = 0  # counting to the end is quicker than a way out that cannot be predicted
     for index in range(size):
-        stays = not no_worse(candidate, front[index])
-        front[kept] = front[index]
-        kept += stays
+        beaten += dominates(front[index], candidate)
+        beats += no_worse(candidate, front[index])
+    if beaten:
+        return size
+    kept = size
+    if beats:
+        kept = 0
+        for index in range(size):
+            stays = not no_worse(candidate, front[index])
+            front[kept] = front[index]
+            kept += stays
     front[kept] = candidate
     return kept + 1
 
@@ -80,25 +85,30 @@ def rank(front: Front, size: int) -> None:
 
 
 @inline
-def _most_crowded(front: Front, size: int) -> int:
+def _most_crowded(front: Front, size: int, sorted_from: int) -> int:
     """The later member of the first pair whose scores are closest."""
     closest, crowded = np.inf, size - 1
     for first in range(size):
         for second in range(first + 1, size):
-            gap = abs(front[first]["score"] - front[second]["score"])
-            if gap < closest:
-                if gap == 0:
-                    return second
-                closest, crowded = gap, second
+            gap = front[first]["score"] - front[second]["score"]
+            if abs(gap) < closest:
+                closest, crowded = abs(gap), second
+            if second >= sorted_from and gap >= 0:  # the rest are no closer
+                break
+        if closest == 0:
+            break
     return crowded
 
 
 @inline
 def thin(front: Front, size: int, limit: int) -> int:
-    """Remove crowded members until at most `limit` are left. The champion always stays."""
+    """Remove crowded members of a ranked front until `limit` are left. The champion stays."""
+    sorted_from = 0
     while size > limit:
-        front[_most_crowded(front, size)] = front[size - 1]
+        crowded = _most_crowded(front, size, sorted_from)
         size -= 1
+        front[crowded] = front[size]
+        sorted_from = max(sorted_from, crowded + 1)
     return size
 
 

@@ -4,12 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from experiments_app.lab.grasping.genome import matrix_of
-
 ARM, HAND, ALL = slice(0, 6), slice(6, 14), slice(0, 14)
 
 
-def states(network, environment):
+def states(matrix, environment):
     """States 0 to 4."""
     perturbation, disc = divmod(environment, 4)
     state = np.tile([1 if disc < 2 else -1, 1 if disc % 2 == 0 else -1], 7)
@@ -17,12 +15,12 @@ def states(network, environment):
         state[perturbation - 1] *= -1
     history = [state]
     for _ in range(4):
-        history.append(np.where(history[-1] @ matrix_of(network) > 0, 1, -1))
+        history.append(np.where(history[-1] @ matrix > 0, 1, -1))
     return history
 
 
-def written_conservatism(network, visited):
-    finals = [states(network, environment)[3] for environment in range(visited)]
+def written_conservatism(matrix, visited):
+    finals = [states(matrix, environment)[3] for environment in range(visited)]
 
     def agreement(neurons, pairs):
         equal = [finals[a][neurons] == finals[b][neurons] for a, b in pairs if b < visited]
