@@ -17,14 +17,23 @@ export function createViewer(element) {
   const screen = new Screen();
   const legend = html("ul", { class: "walker-legend", "aria-label": "Colours of the modules" });
   const followers = [(seconds) => screen.seek(seconds)];
-  const player = createReplayPlayer((seconds) => followers.forEach((follow) => follow(seconds)));
+  let now = 0;
+  const player = createReplayPlayer((seconds) => {
+    now = seconds;
+    for (const follow of followers) follow(now);
+  });
   screen.element.append(legend);
   element.replaceChildren(screen.element, player.element);
 
   return {
     screen,
     player,
-    onTime: (follow) => followers.push(follow),
+
+    /** Calls back with the replay's time, now and whenever it changes. */
+    onTime(follow) {
+      followers.push(follow);
+      follow(now);
+    },
 
     show(robot) {
       const take = new Take(robot.answers.replay ?? robot.description);

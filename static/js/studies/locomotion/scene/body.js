@@ -6,7 +6,7 @@ import { kindOf } from "../words.js";
 
 const LARGEST_ROUNDING = 0.004; // metres
 const EDGE_SHADE = 0.55; // how far an edge's colour goes from the fill to the outline
-const FADED = 0.75; // how far the other modules go to the ground's colour while some are lit
+const FADED = 0.55; // how far the other modules go to the ground's colour while some are lit
 
 /** A box whose edges are rounded, and shaded so that neighbours of one colour stay apart. */
 function roundedBox(size, fill, outline) {
@@ -39,7 +39,6 @@ export function createBody(boxes, skeleton, colour) {
   const plain = new THREE.MeshPhongMaterial(finish);
   const faded = new THREE.MeshPhongMaterial({ ...finish, emissive: colour("ground"), emissiveIntensity: FADED });
   faded.color.setScalar(1 - FADED);
-  faded.color.multiplyScalar(0.5);
 
   const shapes = new Map();
   const meshes = boxes.map((box, index) => {

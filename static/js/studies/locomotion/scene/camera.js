@@ -4,7 +4,7 @@ import * as THREE from "three";
 import { OrbitControls } from "three/OrbitControls";
 
 const HOME = [0, -3.7, 2];
-const HALF_VIEW = { wide: 0.28, high: 0.2 }; // tangents that the view must at least span
+const HALF_VIEW = { wide: 0.255, high: 0.175 }; // tangents that the view must at least span
 const TURN = Math.PI / 12;
 const ZOOM = 0.8;
 

@@ -4,7 +4,7 @@ import * as THREE from "three";
 
 export const GRID = 0.1; // metres between lines
 const PATCH_TILES = 3;
-const SHADOW = 0.5; // of the ground's brightness, where the sun is hidden
+const SHADOW = "vec3(0.44, 0.5, 0.6)"; // of the ground's light, where only the sky reaches it
 
 const wrap = (value, count) => THREE.MathUtils.euclideanModulo(value, count);
 
@@ -58,9 +58,9 @@ const fragmentShader = `
   void main() {
     vec2 cells = place / ${GRID};
     vec2 pixel = fwidth(cells);
-    vec2 lines = (1.0 - min(abs(fract(cells - 0.5) - 0.5) / (1.2 * pixel), 1.0)) * saturate(1.0 - 5.0 * pixel);
-    vec3 lit = mix(ground, grid, max(lines.x, lines.y)) * relief * mix(${SHADOW}, 1.0, getShadowMask());
-    gl_FragColor = vec4(mix(lit, sky, smoothstep(0.2 * reach, reach, distance(place, centre))), 1.0);
+    vec2 lines = (1.0 - min(abs(fract(cells - 0.5) - 0.5) / pixel, 1.0)) * saturate(1.0 - 5.0 * pixel);
+    vec3 lit = mix(ground, grid, max(lines.x, lines.y)) * relief * mix(${SHADOW}, vec3(1.0), getShadowMask());
+    gl_FragColor = vec4(mix(lit, sky, smoothstep(0.12 * reach, reach, distance(place, centre))), 1.0);
     #include <colorspace_fragment>
   }`;
 

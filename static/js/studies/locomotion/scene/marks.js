@@ -6,7 +6,7 @@ import { groundHeight } from "./ground.js";
 
 const CORNERS_PER_STROKE = 6;
 const DASH = 0.025; // metres
-const FLAG_HEIGHT = 0.16;
+const FLAG_HEIGHT = 0.12;
 
 const paint = (geometry, color) => new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ color, side: THREE.DoubleSide }));
 
@@ -47,7 +47,7 @@ export function createTarget([x, y], terrain, width, colour) {
   const dashes = steps(way).filter((_, index) => index % 2);
   const lines = strokes([...dashes, ...ring([x, y], 0.03), ...ring([x, y], 0.06)], terrain, width / 1.5);
   const pole = new THREE.BoxGeometry(0.004, 0.004, FLAG_HEIGHT).translate(0, 0, FLAG_HEIGHT / 2);
-  const pennant = new THREE.CircleGeometry(0.035, 3).rotateX(Math.PI / 2).translate(0.0175, 0, FLAG_HEIGHT - 0.03);
+  const pennant = new THREE.CircleGeometry(0.028, 3).rotateX(Math.PI / 2).translate(0.014, 0, FLAG_HEIGHT - 0.025);
   const flag = new THREE.Group().add(paint(pole, colour("target")), paint(pennant, colour("target")));
   flag.position.set(x, y, groundHeight(terrain, x, y));
   return new THREE.Group().add(paint(lines, colour("target")), flag);

@@ -7,14 +7,14 @@ import { createBody } from "./body.js";
 import { createGround } from "./ground.js";
 import { createTarget, createTrail } from "./marks.js";
 
-const SIGHT = 7; // in robot radii, as is the next
-const TRAIL_WIDTH = 0.018;
+const SIGHT = 5.5; // in robot radii, as is the next
+const TRAIL_WIDTH = 0.015;
 
 function createSun() {
   const sun = new THREE.DirectionalLight(0xfff6ea, 2.1);
   sun.position.set(-1.5, -0.7, 3);
   sun.castShadow = true;
-  sun.shadow.radius = 3;
+  sun.shadow.radius = 4;
   sun.shadow.mapSize.setScalar(512);
   Object.assign(sun.shadow.camera, { left: -1.1, right: 1.1, top: 1.1, bottom: -1.1, near: 2, far: 7 });
   return sun;

@@ -1,0 +1,74 @@
+// The brain as a graph: oscillators and sensors on a ring, in order of growth.
+
+import { html, svg } from "../../../dom.js";
+import { decimal, kindOf, moduleName } from "../words.js";
+import { oscillatorTable } from "./oscillators.js";
+import { shareTabStop } from "./pointer.js";
+import { explainPointed } from "./slots.js";
+
+const RING = 100;
+const LARGEST_NODE = 11;
+const walksWith = ({ learned, inborn }) => learned ?? inborn;
+
+function drawGraph({ modules, brain }, pointer) {
+  const neurons = [...brain.oscillators.map(({ module }) => module), ...brain.sensors].sort((a, b) => a - b);
+  const radius = Math.min(LARGEST_NODE, (0.85 * Math.PI * RING) / neurons.length);
+  function place(module, distance = RING) {
+    const angle = (2 * Math.PI * neurons.indexOf(module)) / neurons.length;
+    return [distance * Math.sin(angle), -distance * Math.cos(angle)];
+  }
+
+  function edge({ source, target, weight }) {
+    const look = { class: weight < 0 ? "inhibits" : "excites", "stroke-width": 0.6 + 1.8 * Math.min(Math.abs(weight), 1) };
+    const [cx, cy] = place(target, RING + 1.25 * radius);
+    const bend = [0, 1].map((axis) => (place(source)[axis] + place(target)[axis]) / 5);
+    const shape = source === target
+      ? svg("circle", { ...look, cx, cy, r: 0.7 * radius })
+      : svg("path", { ...look, d: `M${place(source)}Q${bend} ${place(target)}` });
+    return pointer.link(shape, [source, target]);
+  }
+
+  function node(index) {
+    const module = modules[index];
+    const side = 1.7 * radius;
+    const shape = module.type === "sensor"
+      ? svg("rect", { x: -side / 2, y: -side / 2, width: side, height: side, rx: side / 6 })
+      : svg("circle", { r: radius });
+    const look = { "data-kind": kindOf(module), transform: `translate(${place(index)})`, role: "img", "aria-label": moduleName(module, index) };
+    return pointer.link(svg("g", look, shape, svg("text", { "font-size": radius }, index)), [index]);
+  }
+
+  const nodes = neurons.map(node);
+  shareTabStop(nodes);
+  const reach = RING + 2.2 * LARGEST_NODE;
+  const frame = { class: "walker-brain", viewBox: [-reach, -reach, 2 * reach, 2 * reach].join(" "), role: "group", "aria-label": "The brain as a graph" };
+  return svg("svg", frame, svg("g", { class: brain.feedback ? "edges" : "edges idle" }, brain.connections.map(edge)), nodes);
+}
+
+function explain({ modules, brain }, index) {
+  const oscillator = brain.oscillators.find(({ module }) => module === index);
+  if (!oscillator && !brain.sensors.includes(index)) return "";
+  const own = brain.connections.filter(({ source, target }) => source === index || target === index);
+  const links = own.map(({ source, target, weight }) => {
+    const other = source === target ? "itself" : source + target - index;
+    return `${other} (${decimal(weight)})`;
+  });
+  const { period, phase, amplitude } = oscillator ? walksWith(oscillator) : {};
+  const values = oscillator ? `period ${decimal(period)} s, phase ${decimal(phase)}, amplitude ${decimal(amplitude)}; ` : "";
+  return `${moduleName(modules[index], index)}: ${values}${links.length ? `connected to ${links.join(", ")}` : "no connections"}.`;
+}
+
+export function mountBrain({ slot, description, pointer }) {
+  const { oscillators, connections, feedback } = description.brain;
+  const help = slot("brain-help");
+  if (!oscillators.length) {
+    help.textContent = "With no hinges, it has no oscillators.";
+    return;
+  }
+  if (!connections.length) help.textContent = "A circle is a hinge’s oscillator. This brain has no connections, so each keeps its own beat.";
+  else if (!feedback) help.append(" Sensor feedback is off in this run, so the connections do nothing.");
+  slot("brain").append(drawGraph(description, pointer));
+  const table = oscillatorTable("Oscillators", oscillators, (oscillator) => [walksWith(oscillator)], pointer);
+  help.after(html("details", {}, html("summary", {}, "The oscillators’ values"), table));
+  explainPointed(help, pointer, (modules) => modules.length === 1 && explain(description, modules[0]));
+}

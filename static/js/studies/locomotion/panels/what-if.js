@@ -1,0 +1,93 @@
+// One click tries a change, and shows it beside the robot as it was.
+
+import { html } from "../../../dom.js";
+import { moduleName } from "../words.js";
+import { drawBody } from "./body.js";
+import { createPair } from "./pair.js";
+import { awaitAnswer } from "./slots.js";
+
+/** Group → label → options, of the changes that make a difference to this robot. */
+function offers({ brain, terrain }) {
+  const senses = brain.feedback && brain.connections.some(({ source, target }) => source !== target);
+  return {
+    Brain: {
+      ...(brain.oscillators[0]?.learned && { "Undo learning": { before_learning: true } }),
+      ...(senses && { "Sensors off": { sensors_off: true } }),
+    },
+    Surface: Object.fromEntries([0.1, 0.5, 1, 2].map((friction) => [`Friction ${friction}`, { friction }])),
+    Ground: {
+      ...(terrain.kind !== "flat" && { Flat: { terrain: "flat" } }),
+      "5° up ahead": { terrain: "tilted", tilt_degrees: 5 },
+      "5° down ahead": { terrain: "tilted", tilt_degrees: -5 },
+      ...(terrain.kind !== "rough" && { Rough: { terrain: "rough" } }),
+    },
+  };
+}
+
+/** A module and all that hangs on it. Parents come before their children. */
+function limb(modules, root) {
+  return modules.reduce((found, { parent }, index) => (found.includes(parent) ? [...found, index] : found), [root]);
+}
+
+function mountSurgery(slot, description, pointer, tryOut) {
+  const { modules, hinges } = description;
+  const { drawing, shapes } = drawBody(description, "Modules to freeze or cut");
+  const [freezing, cutting] = slot("tool").querySelectorAll("input");
+  freezing.disabled = !hinges.length;
+  (hinges.length ? freezing : cutting).checked = true;
+  const tool = () => (freezing.checked ? "freeze" : "cut");
+  const applies = (index) => (freezing.checked ? modules[index].type === "hinge" : index > 0);
+  const reach = (index) => (applies(index) ? (freezing.checked ? [index] : limb(modules, index)) : []);
+
+  function relabel() {
+    for (const [index, shape] of shapes.entries()) {
+      shape.setAttribute("aria-label", `${freezing.checked ? "Freeze" : "Cut off"} ${moduleName(modules[index], index).toLowerCase()}`);
+      shape.setAttribute("aria-disabled", !applies(index));
+    }
+  }
+
+  for (const [index, shape] of shapes.entries()) {
+    const operate = () => applies(index) && tryOut({ [tool()]: index }, shape);
+    shape.setAttribute("role", "button");
+    shape.addEventListener("click", operate);
+    shape.addEventListener("mousedown", (event) => event.preventDefault()); // focus would keep the rest faded
+    shape.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      operate();
+    });
+    pointer.link(shape, [index], () => reach(index));
+  }
+  slot("tool").addEventListener("change", relabel);
+  relabel();
+  slot("surgery").append(drawing);
+}
+
+export function mountWhatIf({ slot, description, pointer, ask, replay }) {
+  let pair;
+  let chosen;
+
+  function tryOut(options, control) {
+    chosen?.removeAttribute("aria-current");
+    chosen = control;
+    chosen.setAttribute("aria-current", "true");
+    slot("what-if").classList.add("stale");
+    awaitAnswer(slot("what-if-status"), Promise.all([replay(), ask("what-if", options)]), ([original, changed]) => {
+      if (!pair) {
+        pair = createPair();
+        slot("what-if").replaceChildren(pair.element);
+      }
+      slot("what-if").classList.remove("stale");
+      pair.show(["As it is", original], [changed.label, changed]);
+      slot("what-if").scrollIntoView({ block: "nearest" });
+    });
+  }
+
+  mountSurgery(slot, description, pointer, tryOut);
+  for (const [group, changes] of Object.entries(offers(description))) {
+    const buttons = Object.entries(changes).map(([label, options]) =>
+      html("button", { type: "button", class: "quiet", onclick: ({ currentTarget }) => tryOut(options, currentTarget) }, label),
+    );
+    if (buttons.length) slot("changes").append(html("dt", {}, group), html("dd", {}, buttons));
+  }
+}
