@@ -67,6 +67,7 @@ def worker(experiment_id: str = "") -> None:
             os._exit(0)  # Celery has nothing worth saving
 
         _when_dismissed(stop)
+        os.environ["CELERY_SKIP_CHECKS"] = "true"  # they would import every page
         # The danger that Celery sees in running as root is pickle, which we do not accept.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
         options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]

@@ -139,6 +139,9 @@ if _environment.database_url:
     _database["OPTIONS"] = {
         "pool": {"min_size": 1, "max_size": 8, "timeout": 10},
         "connect_timeout": 5,
+        # Without these, a connection cut by the network would hang for a quarter of an hour.
+        "tcp_user_timeout": 20_000,
+        "keepalives_idle": 10,
         # A frozen worker must not keep an experiment's row locked.
         "options": "-c idle_in_transaction_session_timeout=10s",
         **_database.get("OPTIONS", {}),

@@ -31,26 +31,26 @@ class Postgres:
         self.port = free_port()
 
     def __enter__(self):
-        self._folder = Path(tempfile.mkdtemp(prefix="evosite-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="evosite-postgres-"))
         if self._user:
-            shutil.chown(self._folder, self._user)
+            shutil.chown(self.folder, self._user)
         self._control("init", "-o", "--auth=trust --username=evosite --encoding=UTF8 --no-sync")
-        with (self._folder / "pg_hba.conf").open("a") as rules:
+        with (self.folder / "pg_hba.conf").open("a") as rules:
             rules.write("host all all samenet trust\n")
         self.start()
         return self
 
     def __exit__(self, *exception):
         self.crash()
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
 
     def _control(self, *arguments):
-        command = [self._pg_ctl, "--silent", "-D", self._folder, *arguments]
-        subprocess.run(command, user=self._user, cwd=self._folder, check=True)
+        command = [self._pg_ctl, "--silent", "-D", self.folder, *arguments]
+        subprocess.run(command, user=self._user, cwd=self.folder, check=True)
 
     def start(self):
-        options = f"-p {self.port} -h {self._hosts} -k {self._folder}"
-        self._control("start", "--wait", "-o", options, "-l", self._folder / "log")
+        options = f"-p {self.port} -h {self._hosts} -k {self.folder}"
+        self._control("start", "--wait", "-o", options, "-l", self.folder / "log")
 
     def crash(self):
         self._control("stop", "--mode=immediate")
