@@ -22,6 +22,7 @@ QUARTER_TURN = (0, 0, 0.5**0.5, 0.5**0.5)
 CATCH_UP = 0.5  # the share of a hinge's lag that its motor makes up in one step
 MOST_OWED = 0.02  # radians; a stalled motor forgets any more lag than this at each tick
 CONTACT = {"contactStiffness": 1000, "contactDamping": 40}  # gives about as much as MuJoCo's ground
+CURRENT = {"computeForwardKinematics": True}  # otherwise a link's pose is one step old
 FLOOR = (100, 100, 1)  # half edges; a plane would find only one contact point a step
 
 
@@ -111,7 +112,7 @@ class Adapter:
 
     def centre_of_mass(self) -> Floats:
         root = self._client.getBasePositionAndOrientation(self._body)
-        links = self._client.getLinkStates(self._body, self._joints) or ()
+        links = self._client.getLinkStates(self._body, self._joints, **CURRENT) or ()
         return self._masses @ [state[0] for state in (root, *links)] / self._masses.sum()
 
     def sensors(self) -> Floats:
@@ -185,7 +186,7 @@ class Adapter:
     def _frame(self, link: int) -> tuple[Any, Any]:
         """The position and quaternion of a link's origin."""
         if link:
-            return self._client.getLinkState(self._body, self._joints[link - 1])[4:6]
+            return self._client.getLinkState(self._body, self._joints[link - 1], **CURRENT)[4:6]
         root = self._client.getBasePositionAndOrientation(self._body)
         return pybullet.multiplyTransforms(*root, *self._core_from_root)
 

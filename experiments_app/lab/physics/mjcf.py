@@ -32,7 +32,11 @@ def to_mjcf(
         integrator="implicitfast",
         jacobian="sparse" if len(robot.hinges) >= SPARSE_FROM_HINGES else "dense",
     )
-    add(option, "flag", island="disable")
+    flags = add(option, "flag", island="disable")
+    if world.slope:
+        # Soft friction would let a motionless robot creep downhill, and that would count as speed.
+        option.set("noslip_iterations", "2")
+        flags.set("primalnoslip", "enable")
     default = add(model, "default")
     add(default, "geom", type="box", friction=world.friction, solref=SOFTNESS)
     stops = (-HINGE_RANGE, HINGE_RANGE)
