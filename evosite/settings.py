@@ -124,7 +124,6 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 SERVESTATIC_USE_FINDERS = True
-NINJA_PAGINATION_MAX_LIMIT = 1_000
 # A form has up to a hundred conditions, each with its own settings.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 TIME_ZONE = "UTC"

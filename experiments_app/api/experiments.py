@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Body, Field, File, Router, Schema, Status
 from ninja.files import UploadedFile
-from ninja.pagination import paginate
+from ninja.pagination import LimitOffsetPagination, paginate
 
 from ..access import Access, require, signed_in, visible_to
 from ..archive import import_archive
@@ -24,6 +24,12 @@ from .definitions import reference
 router = Router(tags=["Experiments"])
 
 Action = Literal[tuple(control.ACTIONS)]  # type: ignore[valid-type]
+
+
+class Pages(LimitOffsetPagination):
+    class Input(Schema):
+        limit: int = Field(100, ge=1, le=1_000)
+        offset: int = Field(0, ge=0, le=10**9)
 
 
 class Listed(Schema):
@@ -95,7 +101,7 @@ def list_presets(request: HttpRequest) -> Any:
 
 
 @router.get("/experiments", response=list[Listed])
-@paginate
+@paginate(Pages)
 def list_experiments(request: HttpRequest) -> QuerySet[Experiment]:
     """Yours and those shared with you, newest first."""
     return visible_to(signed_in(request)).select_related("owner")

@@ -20,7 +20,7 @@ from ..results import results_of
 from ..views.experiment import exported
 from ..views.responses import download
 from ..views.robot import find_robot
-from .experiments import access_to
+from .experiments import Pages, access_to
 
 router = Router(tags=["Results"])
 
@@ -106,7 +106,7 @@ def read_samples(request: HttpRequest, experiment_id: int, run_id: int) -> Json:
 
 
 @router.get(RUN + "/robots", response=list[Robot])
-@paginate
+@paginate(Pages)
 def list_robots(request: HttpRequest, experiment_id: int, run_id: int) -> QuerySet[Individual]:
     """The stored robots, in order of birth: every walker, or each gripper that was a champion."""
     return access_to(request, experiment_id).run(run_id).individuals.all()

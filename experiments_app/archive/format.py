@@ -4,10 +4,19 @@ Raise `VERSION` with any change to these rows, and go on reading the older ones.
 """
 
 import re
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
 import orjson
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 from ..discussion import MAX_COMMENT, MAX_COMMENTS, MAX_NOTES
 from ..execution.questions import MAX_OPTIONS_LENGTH
@@ -34,6 +43,19 @@ MAX_ROWS = {
     COMMENTS: MAX_COMMENTS,
 }
 
+
+def _storable(value: Json) -> Json:
+    try:
+        orjson.dumps(value)
+    except TypeError as error:
+        raise ValueError(str(error).lower()) from None
+    return value
+
+
+Opaque = Annotated[Json, AfterValidator(_storable)]  # what only its study understands
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
+]
 Count = Annotated[int, Field(ge=0, le=2**53)]
 Amount = Annotated[float, Field(ge=0, le=1e15)]
 Measure = Annotated[float, Field(ge=-1e100, le=1e100)] | None
@@ -55,23 +77,23 @@ class Manifest(BaseModel):
 class ExperimentRow(Row):
     definition: Json
     notes: Text = Field(max_length=MAX_NOTES)
-    created: AwareDatetime
+    created: Moment
 
 
 class CommentRow(Row):
     signature: Text = Field(max_length=150)
     text: Text = Field(max_length=MAX_COMMENT)
-    created: AwareDatetime
+    created: Moment
 
 
 class Robot(Row):
     number: Count
     born: Count
-    genome: Json
+    genome: Opaque
     score: Measure
     metrics: dict[Key, int | Measure]
     parents: list[Count]
-    learned: Json | None
+    learned: Opaque | None
     note: Text = Field(max_length=2_000)
 
     @property
@@ -108,7 +130,7 @@ class RunRow(RunFacts):
     condition: Count  # its place in the definition, from 0
     columns: list[Key] = Field(max_length=200)
     samples: list[list[Measure]] = Field(max_length=10_000)
-    state: Json | None
+    state: Opaque | None
     front: list[Robot]
 
     @model_validator(mode="after")
@@ -130,7 +152,7 @@ class AnswerRow(Row):
     number: Count
     kind: str = Field(pattern=r"^[a-z-]{1,40}$")
     options: Text = Field(max_length=MAX_OPTIONS_LENGTH)
-    data: Json
+    data: Opaque
 
     @field_validator("data")
     @classmethod

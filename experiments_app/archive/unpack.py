@@ -69,7 +69,7 @@ def rows(archive: ZipFile, name: str, model: type[R]) -> Iterator[tuple[str, R]]
             place = f"{name}, line {number}"
             if number > format.MAX_ROWS[name]:
                 raise InputError(f"{name} has more than {format.MAX_ROWS[name]:,} rows")
-            if len(line) == format.MAX_LINE_BYTES:
+            if len(line) >= format.MAX_LINE_BYTES:
                 raise InputError(f"{place}: longer than {format.MAX_LINE_BYTES:,} bytes")
             with blaming(place):
                 row = model.model_validate_json(line)

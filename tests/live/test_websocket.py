@@ -1,48 +1,17 @@
 import asyncio
-import json
 
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
-from channels.testing import WebsocketCommunicator
 
-from evosite.asgi import application
 from experiments_app.execution import control
 from experiments_app.execution.launch import launch
 from experiments_app.live.consumer import ACCESS_ENDED, BAD_MESSAGE
 from experiments_app.live.hub import hub
 from tests.support.definitions import grippers, walkers
+from tests.support.sockets import Page
 from tests.support.work import drain, finished
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-class Page(WebsocketCommunicator):
-    def __init__(self, client, experiment, origin="http://testserver"):
-        headers = {"host": "testserver", "origin": origin}
-        if "sessionid" in client.cookies:
-            headers["cookie"] = f"sessionid={client.cookies['sessionid'].value}"
-        encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
-        super().__init__(application, f"/experiments/{experiment.pk}/live", encoded)
-
-    async def __aenter__(self):
-        self.is_open, _ = await self.connect(10)
-        return self
-
-    async def __aexit__(self, *exception):
-        await self.disconnect()
-
-    async def watch(self, part, **options):
-        await self.send_json_to({"slot": part, "part": part, "options": options})
-
-    async def update(self, wanted=lambda update: True):
-        while not wanted(update := json.loads(await self.receive_from(60))["update"]):
-            pass
-        return update
-
-    async def closing_code(self):
-        while (message := await self.receive_output(10))["type"] != "websocket.close":
-            pass
-        return message["code"]
 
 
 def test_a_page_gets_curves_and_the_champion_s_trajectory_as_they_come(signed_in, owner):

@@ -1,0 +1,38 @@
+"""A page's websocket, without a browser."""
+
+import json
+
+from channels.testing import WebsocketCommunicator
+
+from evosite.asgi import application
+
+
+class Page(WebsocketCommunicator):
+    def __init__(self, client, experiment, origin="http://testserver"):
+        """`experiment` may be a share link, or an address."""
+        headers = {"host": "testserver", "origin": origin}
+        if "sessionid" in client.cookies:
+            headers["cookie"] = f"sessionid={client.cookies['sessionid'].value}"
+        encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+        base = experiment if isinstance(experiment, str) else experiment.get_absolute_url()
+        super().__init__(application, f"{base}live", encoded)
+
+    async def __aenter__(self):
+        self.is_open, _ = await self.connect(10)
+        return self
+
+    async def __aexit__(self, *exception):
+        await self.disconnect()
+
+    async def watch(self, part, **options):
+        await self.send_json_to({"slot": part, "part": part, "options": options})
+
+    async def update(self, wanted=lambda update: True):
+        while not wanted(update := json.loads(await self.receive_from(60))["update"]):
+            pass
+        return update
+
+    async def closing_code(self):
+        while (message := await self.receive_output(10))["type"] != "websocket.close":
+            pass
+        return message["code"]

@@ -1,0 +1,97 @@
+"""A blind link, and the blind offline page, name nobody."""
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.test import Client
+
+from experiments_app.lab.definition import Definition
+from experiments_app.live.parts import PARTS
+from experiments_app.models import Role
+from tests.support.definitions import walkers
+from tests.support.people import everything_in, person
+from tests.support.routes import SHARED, addresses, routes
+from tests.support.sockets import Page
+from tests.support.work import finished, results_text
+
+MARK = "telltale"
+ROBOT_FILE = f"""\
+# Made by {MARK}
+id: {MARK}
+body:
+  id: {MARK}-core
+  type: CoreComponent
+  children:
+    1: {{id: {MARK}-hip, type: ActiveHinge, children: {{1: {{id: b, type: FixedBrick}}}}}}
+    0: {{id: {MARK}-knee, type: ActiveHinge, orientation: 90}}
+brain: {{type: {MARK}-controller}}
+"""
+
+
+def telling_experiment():
+    definition = walkers(
+        name=MARK, replicates=2, generations=1, body="file", robot_file=ROBOT_FILE, trial_seconds=1
+    )
+    experiment = finished(definition, person(f"{MARK}-owner").user)
+    person(f"{MARK}-viewer", experiment, Role.VIEWER)
+    experiment.notes = MARK
+    experiment.save()
+    experiment.comments.create(signature=MARK, text=MARK)
+    experiment.runs.filter(replicate=2).update(status="failed", error=f"No space in /home/{MARK}")
+    return experiment
+
+
+def telling_addresses(link):
+    run = link.experiment.runs.first()
+    failed, _ = run.answers.get_or_create(number=run.champion, kind="what-if", error=f"/{MARK}")
+    values = {"run_id": run.pk, "number": run.champion, "answer_id": failed.pk, "suffix": "yaml"}
+    client = Client()
+    return {
+        address.split("/", 3)[3]
+        for route in routes()
+        if route.startswith(SHARED)
+        for address in addresses(route, token=link.token, **values)
+        if MARK in everything_in(client.get(address))
+    }
+
+
+@pytest.mark.django_db
+def test_no_page_or_download_names_anyone():
+    experiment = telling_experiment()
+    open_to_view = telling_addresses(experiment.links.create())
+    assert {"", "discussion", "offline.html", "download/export.zip"} <= open_to_view
+    assert telling_addresses(experiment.links.create(blind=True, label=MARK)) == set()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_websocket_message_names_anyone():
+    experiment = telling_experiment()
+    links = experiment.links.create(), experiment.links.create(blind=True)
+
+    async def telling_parts():
+        # Both at once, since viewers of one part share what is built for it.
+        found = set()
+        for part in PARTS:
+            async with Page(Client(), links[0]) as plain, Page(Client(), links[1]) as blind:
+                for page in (plain, blind):
+                    await page.watch(part, metric="speed_mean", x="size", y="speed")
+                    found |= {(page is blind, part)} if MARK in str(await page.update()) else set()
+        return found
+
+    assert async_to_sync(telling_parts)() == {(False, "status"), (False, "champion")}
+
+
+@pytest.mark.django_db
+def test_a_member_can_save_a_blind_offline_page(client):
+    experiment = telling_experiment()
+    client.force_login(experiment.owner)
+    address = f"{experiment.get_absolute_url()}offline.html"
+    assert MARK in everything_in(client.get(address))
+    assert MARK not in everything_in(client.get(address, {"blind": 1}))
+
+
+@pytest.mark.django_db
+def test_the_blind_definition_gives_the_same_results(client):
+    experiment = telling_experiment()
+    link = experiment.links.create(blind=True).get_absolute_url()
+    blind = Definition.from_toml(client.get(f"{link}download/definition.toml").getvalue().decode())
+    assert results_text(finished(blind)) == results_text(experiment)

@@ -1,0 +1,261 @@
+"""Every route, download and websocket, as every kind of visitor. A new route needs a rule here."""
+
+from copy import deepcopy
+from types import SimpleNamespace
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.contrib import admin
+from django.contrib.auth.tokens import default_token_generator
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+
+from experiments_app.execution.launch import launch
+from experiments_app.live.routing import websocket_patterns
+from experiments_app.models import Invitation, Role
+from tests.support.definitions import grippers
+from tests.support.people import administrator, bearer, everything_in, person
+from tests.support.routes import MEMBERS, SHARED, addresses, routes
+from tests.support.sockets import Page
+from tests.support.work import finished
+
+NAME = "Unpublished"
+OWNER = {"owner"}
+EDITORS = OWNER | {"editor"}
+VIEWERS = EDITORS | {"viewer"}
+ADMINISTRATOR = {"administrator"}
+SIGNED_IN = VIEWERS | ADMINISTRATOR | {"stranger"}
+HOLDER = {"link holder"}
+OTHER_HOLDER = "holder of a link to another experiment"
+ANYONE = SIGNED_IN | HOLDER | {"revoked holder", "expired holder", OTHER_HOLDER, "anonymous"}
+
+RUN = "runs/<int:run_id>/"
+ROBOT = RUN + "robots/<int:number>/"
+API = "api/experiments/<int:experiment_id>"
+
+# Open to viewers at the experiment's address, and to link holders at theirs.
+READING = {
+    "": "GET",
+    "findings/": "GET",
+    "findings/gallery": "GET",
+    "findings/<str:name>": "GET",
+    "definition/": "GET",
+    "download/<str:name>": "GET",
+    "discussion": "GET",
+    "offline.html": "GET",
+    RUN: "GET",
+    ROBOT: "GET",
+    ROBOT + "data": "GET",
+    ROBOT + "robot.<slug:suffix>": "GET",
+    ROBOT + "ask": "POST",
+    "answers/<int:answer_id>": "GET",
+}
+WORKING = {
+    "share/": {"GET": VIEWERS},
+    "share/members": {"POST": OWNER},
+    "share/members/<int:user_id>/remove": {"POST": OWNER | {"viewer"}},  # the viewer's own id
+    "share/links": {"POST": OWNER},
+    "share/links/<int:link_id>/revoke": {"POST": OWNER},
+    "notes/": {"GET": EDITORS, "POST": EDITORS},
+    "comments": {"POST": VIEWERS},
+    "comments/<int:comment_id>/delete": {"POST": OWNER | {"viewer"}},  # the viewer wrote it
+    "archive": {"GET": VIEWERS},
+    "act": {"POST": EDITORS},
+    RUN + "act": {"POST": EDITORS},
+    "grow": {"POST": EDITORS},
+    "rename": {"POST": EDITORS},
+    "delete/": {"GET": OWNER, "POST": OWNER},
+    "clone/": {"GET": VIEWERS},
+    ROBOT + "sequel/": {"GET": VIEWERS},
+}
+RULES = {
+    **{MEMBERS + route: {method: VIEWERS} for route, method in READING.items()},
+    **{SHARED + route: {method: HOLDER} for route, method in READING.items()},
+    **{MEMBERS + route: rule for route, rule in WORKING.items()},
+    "": {"GET": SIGNED_IN},
+    "new/": {"GET": SIGNED_IN, "POST": SIGNED_IN},
+    "new/file": {"POST": SIGNED_IN},
+    "new/archive": {"POST": SIGNED_IN},
+    "new/estimate": {"POST": SIGNED_IN},
+    "workers/": {"GET": SIGNED_IN},
+    "health": {"GET": ANYONE},
+    "sign-in/": {"GET": ANYONE, "POST": ANYONE},
+    "sign-out/": {"POST": SIGNED_IN},
+    "sign-up/": {},  # until it is switched on
+    "join/<slug:token>/": {"GET": ANYONE, "POST": ANYONE},
+    "reset/<uidb64>/<token>/": {"GET": ANYONE, "POST": ANYONE},
+    "password/": {"GET": SIGNED_IN, "POST": SIGNED_IN},
+    "tokens/": {"GET": SIGNED_IN, "POST": SIGNED_IN},
+    "tokens/<int:token_id>/revoke": {"POST": OWNER},  # the owner's own
+    "people/": {"GET": ADMINISTRATOR},
+    "people/invitations": {"POST": ADMINISTRATOR},
+    "people/invitations/<int:invitation_id>/withdraw": {"POST": ADMINISTRATOR},
+    "people/<int:user_id>/reset": {"POST": ADMINISTRATOR},
+    "api/": {},
+    "api/docs": {"GET": ANYONE, "POST": ANYONE, "DELETE": ANYONE},
+    "api/openapi.json": {"GET": ANYONE, "POST": ANYONE, "DELETE": ANYONE},
+    "api/presets": {"GET": SIGNED_IN},
+    "api/archives": {"POST": SIGNED_IN},
+    "api/experiments": {"GET": SIGNED_IN, "POST": SIGNED_IN},
+    API: {"GET": VIEWERS, "DELETE": OWNER},
+    API + "/grow": {"POST": EDITORS},
+    API + "/actions/<action>": {"POST": EDITORS},
+    API + "/runs": {"GET": VIEWERS},
+    API + "/runs/<int:run_id>/samples": {"GET": VIEWERS},
+    API + "/runs/<int:run_id>/robots": {"GET": VIEWERS},
+    API + "/runs/<int:run_id>/robots/<int:number>": {"GET": VIEWERS},
+    API + "/statistics": {"GET": VIEWERS},
+    API + "/files/<name>": {"GET": VIEWERS},
+    API + "/archive": {"GET": VIEWERS},
+}
+SOCKET_RULES = {MEMBERS + "live": VIEWERS, SHARED + "live": HOLDER}
+ADMIN_ROUTES = routes(admin.site.get_urls(), "admin/")  # all for administrators, but for its login
+
+
+def populate():
+    owner = person("owner")
+    experiment = finished(grippers(name=NAME, generations=3), owner.user)
+    other = launch(grippers(name="Other"), person("neighbour").user)
+    visitors = {name: Client() for name in ANYONE} | {
+        "owner": owner,
+        "editor": person("editor", experiment, Role.EDITOR),
+        "viewer": person("viewer", experiment, Role.VIEWER),
+        "stranger": person("stranger", other, Role.EDITOR),
+        "administrator": administrator(),
+    }
+    links = {
+        "link holder": experiment.links.create(),
+        "revoked holder": experiment.links.create(),
+        "expired holder": experiment.links.create(expires=timezone.now()),
+        OTHER_HOLDER: other.links.create(),
+    }
+    links["revoked holder"].delete()
+    for name, client in visitors.items():
+        client.token = links[name].token if name in links else "guessed"
+        client.bearer = bearer(client.user) if name in SIGNED_IN else {}
+    run, viewer = experiment.runs.get(), visitors["viewer"].user
+    values = {
+        "experiment_id": experiment.pk,
+        "run_id": run.pk,
+        "number": run.champion,
+        "suffix": "json",
+        "action": "pause",
+        "answer_id": run.answers.create(number=run.champion, kind="what-if", data={}).pk,
+        "user_id": viewer.pk,
+        "link_id": links["link holder"].pk,
+        "comment_id": experiment.comments.create(author=viewer, text="Hm").pk,
+        "token_id": owner.user.api_tokens.get().pk,
+        "invitation_id": Invitation.objects.create().pk,
+        "uidb64": urlsafe_base64_encode(str(viewer.pk).encode()),
+    }
+    secrets = {
+        "join": Invitation.objects.create().token,
+        "reset": default_token_generator.make_token(viewer),
+    }
+    return SimpleNamespace(visitors=visitors, values=values, secrets=secrets, other=other)
+
+
+@pytest.fixture
+def world(db):
+    return populate()
+
+
+def attempt(client, method, address):
+    """Whether the request was let in, and what came back. Whatever it changed is undone."""
+    cookies, options = deepcopy(client.cookies), {}
+    if address.startswith("/api/"):
+        options = {"data": {}, "content_type": "application/json", "headers": client.bearer}
+    elif method == "POST":
+        options = {"data": {"action": "pause", "study": "grasping"}}
+    elif address.endswith("sequel/"):
+        options = {"data": {"as": "Evolve a network for this body"}}
+    with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+        response = getattr(client, method.lower())(address, **options)
+        text = everything_in(response)
+        writes = [
+            query["sql"]
+            for query in queries
+            if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))
+            and "last_used" not in query["sql"]
+        ]
+        transaction.set_rollback(True)
+    client.cookies = cookies
+    assert response.status_code < 500
+    is_turned_away = "?next=" in response.get("Location", "")
+    if response.status_code in (401, 403, 404, 405) or is_turned_away:
+        assert not writes
+        assert NAME not in text
+        return False, text
+    return True, text
+
+
+def test_every_route_has_a_rule():
+    assert routes() - ADMIN_ROUTES == RULES.keys()
+    assert routes(websocket_patterns) == SOCKET_RULES.keys()
+
+
+def test_each_route_admits_just_those_whom_its_rule_names(world):
+    admitted, expected = set(), set()
+    for route, rule in RULES.items():
+        methods = ("GET", "POST", "DELETE") if route.startswith("api") else ("GET", "POST")
+        for name, client in world.visitors.items():
+            token = world.secrets.get(route.partition("/")[0], client.token)
+            for address in addresses(route, token=token, **world.values):
+                for method in methods:
+                    is_in, text = attempt(client, method, address)
+                    if name not in VIEWERS | HOLDER:
+                        assert NAME not in text, (name, address)
+                    if name == OTHER_HOLDER and route.startswith(SHARED) and "_id>" not in route:
+                        continue  # their own experiment's page
+                    admitted |= {(name, method, address)} if is_in else set()
+                    expected |= {(name, method, address)} if name in rule.get(method, ()) else set()
+    assert admitted == expected
+
+
+def test_one_experiment_s_address_reaches_nothing_of_another(world):
+    stranger = world.visitors["stranger"]
+    world.other.owner = stranger.user
+    world.other.save()
+    values = world.values | {"experiment_id": world.other.pk}
+    for route in RULES:
+        if route.startswith((MEMBERS, API)) and route.count("_id>") > 1:
+            for method in RULES[route]:
+                (address,) = addresses(route, **values)
+                is_in, _ = attempt(stranger, method, address)
+                # Removing what is not there does nothing, and says so quietly.
+                assert not is_in or route.endswith(("/remove", "/revoke")), address
+    stranger.post(f"/experiments/{world.other.pk}/share/links/{values['link_id']}/revoke")
+    stranger.post(f"/experiments/{world.other.pk}/share/members/{values['user_id']}/remove")
+    holder = world.visitors["link holder"]
+    assert holder.get(f"/shared/{holder.token}/").status_code == 200
+    assert NAME in world.visitors["viewer"].get("/").text
+
+
+def test_the_admin_turns_away_all_but_administrators(world):
+    values = {"object_id": 1, "id": 1, "content_type_id": 1, "app_label": "auth", "url": "x/"}
+    for route in ADMIN_ROUTES - {"admin/login/", "admin/logout/"}:
+        (address,) = addresses(route, **values)
+        for name in ("owner", "link holder"):
+            for method in ("GET", "POST"):
+                assert not attempt(world.visitors[name], method, address)[0], (name, address)
+    assert attempt(world.visitors["administrator"], "GET", "/admin/")[0]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_each_websocket_admits_just_those_whom_its_rule_names():
+    world = populate()
+
+    async def admitted(route):
+        names = set()
+        for name, client in world.visitors.items():
+            (address,) = addresses(route, token=client.token, **world.values)
+            async with Page(client, address.removesuffix("live")) as page:
+                if page.is_open:
+                    await page.watch("timeline", run=str(world.values["run_id"]))
+                    names |= {name} if "data" in await page.update() else set()
+        return names
+
+    assert {route: async_to_sync(admitted)(route) for route in SOCKET_RULES} == SOCKET_RULES
