@@ -172,3 +172,10 @@ def test_a_fixed_body_is_the_founders_and_never_changes():
 def test_a_run_with_no_founder_says_whose_champion_is_missing():
     with pytest.raises(InputError, match="no champion of “Simple”"):
         evolve(body_from="Simple")
+
+
+def test_a_seed_gives_the_same_run_for_as_long_as_the_version_stands():
+    # The robots made depend on the size of every front on the way, so any change shows here.
+    robots = [evolve(generations=10_000, **condition)[-1].robots for condition in CONDITIONS]
+    assert STUDY.version == 1
+    assert robots == [876376, 857812, 940053, 875236, 838424, 753477, 808371]
