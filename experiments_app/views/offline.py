@@ -70,7 +70,7 @@ def offline_page(reader: Reader) -> str:
         "study": study.name,
         "fileName": slugify(reader.name, allow_unicode=True)[:80] or "experiment",
         "champions": champions,
-        "charts": found.charts,
+        "charts": {name: chart for _, each in found.paper_figures for name, chart in each.items()},
         "metrics": {key: _of_metric(each) for key, each in by_metric.items()},
         "files": {
             "claims.csv": found.file("claims.csv"),

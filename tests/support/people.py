@@ -12,6 +12,7 @@ from django.test import Client
 from experiments_app.models import ApiToken
 
 PASSWORD = "a long pass phrase"
+AWKWARD = "=1+1 機械 רובוט </script><img src=x onerror=alert(1)> \"a\", 'b'\n%{y} \\input{c} &amp;"
 
 
 def person(name, experiment=None, role=None, **fields):
@@ -31,6 +32,11 @@ def administrator():
 
 def bearer(user):
     return {"Authorization": f"Bearer {ApiToken.issue(user, 'Tests')}"}
+
+
+def copyable(response):
+    """The link or token that a page offers for copying."""
+    return re.search(r'<input readonly value="([^"]+)"', response.text)[1]
 
 
 def unpacked(offline_page):

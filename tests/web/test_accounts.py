@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 
 import pytest
@@ -10,7 +9,7 @@ from django.utils import timezone
 from experiments_app.execution.launch import launch
 from experiments_app.models import ApiToken, Invitation
 from tests.support.definitions import grippers
-from tests.support.people import PASSWORD, administrator, bearer, person
+from tests.support.people import PASSWORD, administrator, bearer, copyable, person
 
 pytestmark = pytest.mark.django_db
 
@@ -27,10 +26,6 @@ def sign_in(name, password=PASSWORD, address="/sign-in/", **extra):
 
 def lock_out(name, address="/sign-in/"):
     return [sign_in(name, "wrong", address) for _ in range(8)]
-
-
-def copyable(response):
-    return re.search(r'<input readonly value="([^"]+)"', response.text)[1]
 
 
 def test_the_first_account_administers_the_site_and_owns_what_ran_before():

@@ -44,7 +44,8 @@ picker.addEventListener("change", () => location.replace(runUrl(picker.value)));
 onView(["metric"], ({ metric }) => {
   const shown = page.metrics[metric];
   files = { ...page.files, ...shown.files };
-  for (const name of ["curves", "finals"]) drawChart(chartIn(document.querySelector(`[data-chart="${name}"]`)), shown[name]);
+  drawChart(chartIn(document.getElementById("curves")), shown.curves);
+  drawChart(chartIn(document.querySelector("[data-chart=finals]")), shown.finals);
   for (const tables of document.querySelectorAll("[data-metric]")) tables.hidden = tables.dataset.metric !== metric;
 });
 
