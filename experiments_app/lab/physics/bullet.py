@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from experiments_app.lab.physics.engine import Precision
-from experiments_app.lab.physics.robot import HINGE_TORQUE, Floats, Robot
+from experiments_app.lab.physics.robot import HINGE_TORQUE, Floats, Robot, Vector
 from experiments_app.lab.physics.urdf import to_urdf
 from experiments_app.lab.physics.world import CELL, World
 
@@ -54,6 +54,9 @@ class _Client:
 
 
 class Adapter:
+    _ground: int
+    _ground_at: Vector
+
     def __init__(self, robot: Robot, world: World, precision: Precision) -> None:
         self._robot, self._world, self._precision = robot, world, precision
         self._urdf = to_urdf(robot, precision.rotor_inertia)
@@ -152,7 +155,7 @@ class Adapter:
         else:
             shape = client.createCollisionShape(pybullet.GEOM_BOX, halfExtents=FLOOR)
             height, turn = -FLOOR[2], (0, 0, 0, 1)
-        self._ground_at: tuple[float, float, float] = (0.0, 0.0, height)
+        self._ground_at = (0.0, 0.0, height)
         self._ground = client.createMultiBody(
             0, shape, basePosition=self._ground_at, baseOrientation=turn
         )
