@@ -9,7 +9,6 @@ random walks of full length. With --export it also downloads the zip, at that si
 import argparse
 import os
 import shutil
-import statistics
 import tempfile
 import time
 from dataclasses import replace
@@ -56,7 +55,9 @@ def generate(replicates: int) -> str:
         for run in condition.runs.all():
             walks = random.random((len(study.metrics), len(at))).cumsum(axis=1) * random.random()
             Samples.holding(run.pk, History(columns, np.column_stack([*counters, *walks]))).save()
-            Individual.objects.bulk_create(Individual.holding(run.pk, robot) for robot in robots)
+            body = {"lengths": random.uniform(0.5, 3, 7).tolist()}  # no two champions are equal
+            own = (replace(robot, genome=robot.genome | body) for robot in robots)
+            Individual.objects.bulk_create(Individual.holding(run.pk, robot) for robot in own)
         condition.runs.update(
             status=Status.FINISHED,
             step=1,
@@ -82,10 +83,14 @@ def count_queries(path: str) -> int:
     return len(queries)
 
 
-def answer_ms(site: Site, path: str) -> float:
-    started = time.perf_counter()
-    site.client.get(path).raise_for_status()
-    return 1000 * (time.perf_counter() - started)
+def answer(site: Site, paths: list[str]) -> str:
+    """The mean time that the server takes over these pages, by the clock and in CPU time."""
+    server = children(site.process, "web")[0]
+    clock, cpu = time.perf_counter(), sum(server.cpu_times()[:2])
+    for path in paths:
+        site.client.get(path).raise_for_status()
+    clock, cpu = time.perf_counter() - clock, sum(server.cpu_times()[:2]) - cpu
+    return f"{1000 * clock / len(paths):.0f} ms ({1000 * cpu / len(paths):.0f} of CPU)"
 
 
 def draw(browser: Any, site: Site, path: str) -> tuple[float, int]:
@@ -111,13 +116,12 @@ def measure_pages(site: Site, small: str, large: str) -> None:
 
     for name, page in PAGES.items():
         site.client.get(small + page)  # the server's imports are not the page's cost
-        first = answer_ms(site, large + page)
-        # An address that nobody has asked for has nothing but the samples cached.
-        fresh = [answer_ms(site, f"{large}{page}?robot_hours={k}") for k in range(5, 5 + REPEATS)]
-        again = [answer_ms(site, large + page) for _ in range(REPEATS)]
+        first = answer(site, [large + page])
+        # Nobody has asked for these addresses yet, so their figures must be built.
+        fresh = answer(site, [f"{large}{page}?robot_hours={5 + k}" for k in range(REPEATS)])
+        again = answer(site, [large + page] * REPEATS)
         print(
-            f"{name}: answers in {first:.0f} ms at first, {statistics.median(fresh):.0f} ms for "
-            f"a new view, {statistics.median(again):.0f} ms again; "
+            f"{name}: answers in {first} at first, {fresh} for a new view, {again} again; "
             f"{count_queries(large + page)} queries ({count_queries(small + page)} with 14 runs)"
         )
     with sync_playwright() as playwright:
@@ -163,7 +167,7 @@ def main() -> None:
                 largest = generate(10 * options.replicates)
             site.stop()
             site.start()  # so that memory freed by the pages cannot hide any growth
-            site.download(small, "runs.csv")
+            site.client.get(f"{small}findings/")  # and its imports cannot pass for growth
             measure_export(site, large, 7 * options.replicates)
             measure_export(site, largest, 70 * options.replicates)
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib import metadata
-from itertools import zip_longest
 from re import split
 
 from ..records import Metric
@@ -115,14 +114,20 @@ def methods(results: Results) -> str:
 
 def _conditions(results: Results) -> Iterator[str]:
     """Each of the study's sentences once, under the conditions that it describes."""
-    texts = (results.study.methods(condition.settings) for condition in results.conditions)
-    sentences = [split(r"(?<=\.)\s+(?=[A-Z])", text) for text in texts]
     described = defaultdict(list)
-    for same_place in zip_longest(*sentences):
-        for condition, sentence in zip(results.conditions, same_place, strict=True):
-            if sentence:
-                described[sentence].append(f"“{condition.name}”")
-    for sentence, names in described.items():
+    merged: list[str] = []
+    for condition in results.conditions:
+        place = len(merged)
+        text = results.study.methods(condition.settings)
+        # A new sentence goes before the next known one, which keeps every condition's order.
+        for sentence in reversed(split(r"(?<=\.)\s+(?=[A-Z])", text)):
+            if sentence in described:
+                place = merged.index(sentence)
+            else:
+                merged.insert(place, sentence)
+            described[sentence].append(f"“{condition.name}”")
+    for sentence in merged:
+        names = described[sentence]
         if len(names) == len(results.conditions):
             yield sentence
         else:
@@ -134,6 +139,8 @@ def _runs(results: Results) -> Iterator[str]:
     by_count = defaultdict(list)
     for condition in results.conditions:
         by_count[len(condition.runs)].append(f"“{condition.name}”")
+    if len(by_count) == 1 and len(results.conditions) > 1:
+        by_count[len(results.conditions[0].runs)] = ["each condition"]
     counts = [
         f"{count_runs(count, 'independent' if count > 1 else '')} of "
         f"{'each of ' if len(names) > 1 else ''}{_listed(names)}"
@@ -156,6 +163,7 @@ def _versions(results: Results) -> Iterator[str]:
     names = {results.study.name: f"{results.study.name} study version"}
     if used:
         versions = [f"{names.get(name, name)} {version}" for name, version in sorted(used)]
+        versions.sort(key=lambda text: not text.startswith(results.study.name))
         yield f"Runs used {_listed(versions)}."
 
 

@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
+from cachetools import LRUCache, cached
 
 from ..claims import Alike, Arm, Check, Claim, Every, Example, Grows, Higher, Mean, Slows, Sooner
 from ..records import Individual
@@ -245,12 +248,22 @@ def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
     return _directed(finding, direction, p < ALPHA, evidence)
 
 
+# Describing a hundred champions takes longer than all the rest, and they never change.
+@cached(
+    LRUCache(5_000),
+    lambda check, _, of: (check, of.settings, orjson.dumps([of.robot.genome, of.robot.learned])),
+    Lock(),
+)
+def _holds(check: Example, study: Study[Any], of: Champion) -> bool:
+    return check.holds(study.describe(of.settings, of.robot))
+
+
 def _example(stated: Finding, check: Example, match: Match, study: Study[Any]) -> Finding:
     champions = match.condition.champions()
     runs = [run for run in finished(match.condition.runs) if run.id in champions]
     for run in sorted(runs, key=lambda run: champions[run.id].score or 0, reverse=True):
         example = Champion(run.id, match.condition.settings, champions[run.id])
-        if check.holds(study.describe(example.settings, example.robot)):
+        if _holds(check, study, example):
             ours = f"the champion of replicate {run.replicate}"
             return replace(stated, ours=ours, verdict=Verdict.REPRODUCED, example=example)
     reason = "Finding no example does not show that there is none."

@@ -25,7 +25,11 @@ async function draw(frame) {
   const text = JSON.stringify(figure);
   if (!figure || drawn.get(frame) === text) return;
   drawn.set(frame, text);
-  await drawChart(frame.querySelector(".chart"), figure);
+  const chart = frame.querySelector(".chart");
+  // On a narrow screen, boxes scroll sideways rather than lose their labels.
+  const labels = figure.layout.xaxis.ticktext ?? [];
+  chart.style.minWidth = `${labels.reduce((width, label) => width + (label.includes("<br>") ? 64 : 18), 72)}px`;
+  await drawChart(chart, figure);
 }
 
 /** A part of the page as the server has it now; null if that fails, or a later request is out. */

@@ -7,7 +7,7 @@ import pytest
 from experiments_app.lab.analysis import reports, wording
 from experiments_app.lab.analysis.statistics import groups, pairwise
 from experiments_app.lab.results import Status
-from tests.lab.analysis.made_up import SPEED, condition, ending, experiment, results, run
+from tests.lab.analysis.made_up import SPEED, condition, ending, experiment, results, run, walkers
 
 
 def compared(name):
@@ -38,6 +38,16 @@ def test_a_p_value_is_never_rounded_across_the_threshold(p, text):
     assert wording.p_value(p) == text
 
 
+def test_methods_keep_the_order_of_each_conditions_sentences():
+    made = walkers([], [])
+    text = reports.methods(made).lower()
+    for each in made.conditions:
+        places = [
+            text.index(part) for part in made.study.methods(each.settings).lower().split(". ")
+        ]
+        assert places == sorted(places)
+
+
 def test_methods_give_what_is_shared_once_with_the_seed_and_versions():
     done = replace(run(grasping=[1]), software={"grasping": "1", "numba": "0.99"})
     text = reports.methods(
@@ -50,7 +60,7 @@ def test_methods_give_what_is_shared_once_with_the_seed_and_versions():
     assert text.count("Segment lengths were evolved") == 1
     for part in (
         "In “B”, a population of 50",
-        "2 independent runs of each of “A” and “B”",
+        "2 independent runs of each condition",
         "1 failed of “B”",
         "the experiment's seed, 1,",
         "grasping study version 1 and numba 0.99",

@@ -14,6 +14,7 @@ from .style import Series, numbers
 
 MOST_POINTS = 7_000
 MOST_BRACKETS = 6
+MOST_LEVEL_LABELS = 8
 GOLDEN = (5**0.5 - 1) / 2  # its multiples scatter points evenly, and the same way every time
 
 # For each series, a trace to draw next to it, whose x is its distance from the middle.
@@ -62,10 +63,9 @@ def draw_finals(
     if not means and any(group.n > limit for group in groups):
         notes.append(f"Points show {limit:,} runs of a box, evenly spaced by rank.")
     notes += style.not_shown(series, (run for group in groups for run in group.runs))
-    width = max(60 // len(columns), 11)
     x_axis = {
         "tickvals": list(range(len(columns))),
-        "ticktext": [f"{style.wrapped(g.name, width)}<br>n = {g.n:,}" for g in groups],
+        "ticktext": [_label(group, len(groups)) for group in groups],
         "range": [-0.6, len(columns) - 0.4],
         "showgrid": False,
         "fixedrange": True,
@@ -80,6 +80,12 @@ def draw_finals(
         showlegend=False,
         uirevision=metric.key,
     )
+
+
+def _label(group: Group, among: int) -> str:
+    if among > MOST_LEVEL_LABELS:  # Plotly tilts these, and several lines would overlap
+        return f"{style.wrapped(group.name, 28, 1)} (n = {group.n:,})"
+    return f"{style.wrapped(group.name, max(60 // among, 11))}<br>n = {group.n:,}"
 
 
 def _box(place: int, series: Series, group: Group, metric: Metric, limit: int) -> Iterator[Json]:
