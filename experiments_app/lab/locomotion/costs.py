@@ -9,13 +9,13 @@ from .settings import LocomotionSettings
 from .streams import Stream
 
 # A job costs about 10 ms of bookkeeping, and workers wait for a generation's last job to end.
-LONGEST_BATCH = 0.6
-SHORTEST_BATCH = 0.08
-SHARE_OF_THE_REST = 0.4
+LONGEST_BATCH = 0.7
+SHORTEST_BATCH = 0.1
+SHARE_OF_THE_REST = 0.45
 
 # From runs of the paper's design: robots start small, and grow for about 15 generations.
 FIRST_HINGES, LAST_HINGES, GENERATIONS_OF_GROWTH = 6, 17, 15
-NEW_SHARE = 0.65  # of children; the rest repeat an earlier robot
+NEW_SHARE = 0.55  # of children; the rest repeat an earlier robot
 SECONDS_PER_BIRTH = 0.004
 
 

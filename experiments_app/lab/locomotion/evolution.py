@@ -52,14 +52,12 @@ class Evolution:
 
     @classmethod
     def from_json(cls, state: Json) -> Self:
-        return cls(
-            **state
-            | {
-                "settings": LocomotionSettings.parse(state["settings"]),
-                "population": [Individual(*row) for row in state["population"]],
-                "remembered": {likeness: score for likeness, *score in state["remembered"]},
-            }
-        )
+        decoded: Json = {
+            "settings": LocomotionSettings.parse(state["settings"]),
+            "population": [Individual(*row) for row in state["population"]],
+            "remembered": {likeness: score for likeness, *score in state["remembered"]},
+        }
+        return cls(**state | decoded)
 
     def to_json(self) -> Json:
         columns = [column.name for column in fields(Individual)]

@@ -50,10 +50,11 @@ PRESETS = (
         "Bodies and brains evolve together, from twitching to walking.",
         {
             "engine": "pybullet",
-            "population": 40,
-            "offspring": 20,
-            "generations": 16,
-            "trial_seconds": 15,
+            "population": 60,
+            "offspring": 30,
+            "generations": 28,
+            "trial_seconds": 30,
+            "max_modules": 20,  # long snakes cost PyBullet dearly
         },
         [{"name": "Evolution"}],
         quick=True,

@@ -1,5 +1,6 @@
 """The settings of a locomotion experiment."""
 
+import math
 from collections.abc import Mapping
 from typing import Literal, Self
 
@@ -318,7 +319,13 @@ class LocomotionSettings(Settings):
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
+        slope = math.tan(abs(self.world.slope))
         faults = (
+            (
+                "friction",
+                self.friction <= slope,
+                f"should be over {slope:.2f} at this tilt, or every robot slides away",
+            ),
             ("robot_file", self.body == "file" and not self.robot_file, "is needed for that body"),
             (
                 "body",

@@ -56,7 +56,7 @@ def _insert(rule: Rule, rng: Generator) -> Rule:
 
 
 def _random_symbol(names: Sequence[str], rng: Generator) -> Symbol:
-    name = names[rng.integers(len(names))]
+    name = names[int(rng.integers(len(names)))]
     return Symbol(name, tuple(round(_draw(meaning, rng), DECIMALS) for meaning in NUMBERS[name]))
 
 

@@ -1,6 +1,7 @@
 """YAML from strangers: within limits, without aliases or tags, and a line for each complaint."""
 
 import math
+from typing import Any
 
 import yaml
 
@@ -18,7 +19,7 @@ class Node:
 
     def __init__(self, name: str, node: yaml.Node | None, line: int = 1) -> None:
         self.name = name[:40]
-        self._line = node.start_mark.line + 1 if node else line
+        self._line = _line(node.start_mark) if node else line
         self._node = None if node is None or node.value in ("", "~", "null") else node
 
     def __bool__(self) -> bool:
@@ -73,9 +74,8 @@ def read_yaml(text: str) -> Node:
         _check_shape(text)
         return Node("the file", yaml.compose(text, yaml.CBaseLoader))
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise InputError(f"line {line}: not valid YAML: {cause}") from None
+        raise InputError(f"line {_line(error.problem_mark)}: not valid YAML: {cause}") from None
     except (yaml.YAMLError, UnicodeError):
         raise InputError("not valid YAML: it holds characters that are not text") from None
 
@@ -94,4 +94,8 @@ def _check_shape(text: str) -> None:
             cause = f"too many values for a robot: the limit is {MAX_EVENTS:,}"
         else:
             continue
-        raise InputError(f"line {event.start_mark.line + 1}: {cause}")
+        raise InputError(f"line {_line(event.start_mark)}: {cause}")
+
+
+def _line(mark: Any) -> int:
+    return mark.line + 1 if mark else 1

@@ -152,6 +152,7 @@ def test_what_is_not_installed_can_be_read_but_not_run(monkeypatch, change, mess
     [
         ({"population": 1}, "population: should be greater than or equal to 2"),
         ({"genotype_file": "C C\nB"}, "genotype_file: line 2"),
+        ({"terrain": "tilted", "tilt_degrees": -20, "friction": 0.3}, "friction: .* over 0.36"),
         ({"body": "file"}, "robot_file: is needed"),
         ({"robot_file": GECKO}, "body: should be “file”"),
         ({"body": "snake", "genotype_file": WALKERS[0]["genotype"]}, "body: should be “evolved”"),
