@@ -83,15 +83,15 @@ def find_access(
     if token is not None:
         links = ShareLink.objects.exclude(expires__lte=timezone.now()).select_related("experiment")
         link = links.filter(token=token).first()
-        return link and Access(link.experiment, Role.LINK_HOLDER, link)
-    if not isinstance(user, User):
+        return Access(link.experiment, Role.LINK_HOLDER, link) if link else None
+    if not isinstance(user, User) or experiment_id is None:
         return None
     if not (experiment := Experiment.objects.filter(pk=experiment_id).first()):
         return None
     if experiment.owner_id == user.pk:
         return Access(experiment, Role.OWNER)
     membership = experiment.memberships.filter(user=user).first()
-    return membership and Access(experiment, Role(membership.role))
+    return Access(experiment, Role(membership.role)) if membership else None
 
 
 def require(role: Role, user: User | AnonymousUser, **address: Any) -> Access:

@@ -103,7 +103,7 @@ class RunAdmin(Listing):
 
 @admin.register(ShareLink)
 class ShareLinkAdmin(Listing):
-    list_display = fields = ["experiment", "label", "blind", "created", "expires"]
+    list_display = ["experiment", "label", "blind", "created", "expires"]
     search_fields = ["experiment__name", "label"]
 
 
@@ -115,5 +115,5 @@ class CommentAdmin(Listing):
 
 @admin.register(ApiToken)
 class ApiTokenAdmin(Listing):
-    list_display = fields = ["name", "user", "created", "last_used"]
+    list_display = ["name", "user", "created", "last_used"]
     search_fields = ["user__username"]

@@ -1,7 +1,8 @@
 """Creating, listing, controlling and deleting experiments."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from enum import StrEnum
+from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -23,7 +24,7 @@ from .definitions import reference
 
 router = Router(tags=["Experiments"])
 
-Action = Literal[tuple(control.ACTIONS)]  # type: ignore[valid-type]
+Action = StrEnum("Action", list(control.ACTIONS))  # type: ignore[misc]
 
 
 class Pages(LimitOffsetPagination):

@@ -1,7 +1,7 @@
 """Reading an experiment's results."""
 
 from dataclasses import asdict
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from django.db.models import QuerySet
@@ -27,6 +27,7 @@ router = Router(tags=["Results"])
 EXPERIMENT = "/experiments/{int:experiment_id}"
 RUN = EXPERIMENT + "/runs/{int:run_id}"
 
+Interval = Annotated[list[float | None], Field(min_length=2, max_length=2)]
 FileName = Literal["export.zip", "definition.toml", "runs.csv", "samples.csv", "individuals.csv"]
 
 
@@ -66,16 +67,16 @@ class Summary(Schema):
     condition: str
     n: int = Field(description="Finished runs with this metric.")
     median: float | None
-    quartiles: tuple[float | None, float | None]
+    quartiles: Interval
     mean: float | None
-    mean_interval: tuple[float | None, float | None] = Field(description="95%.")
+    mean_interval: Interval = Field(description="95%.")
 
 
 class Test(Schema):
     first: str
     second: str
     delta: float | None = Field(description="Cliff's δ.")
-    delta_interval: tuple[float | None, float | None] = Field(description="95%.")
+    delta_interval: Interval = Field(description="95%.")
     p: float | None = Field(description="Two-sided Mann-Whitney.")
     p_holm: float | None
     reading: str

@@ -17,8 +17,8 @@ from . import experiments, results
 from .definitions import definition_schemas
 
 DESCRIPTION = """\
-Make a token under **API tokens** in your account's menu, and send it as
-`Authorization: Bearer …`. It can do what you can do. To try a call here, press **Authorize**."""
+Make a token under **API tokens** in your account's menu, and send it as a bearer token in the
+Authorization header. It can do what you can do. To try a call here, press **Authorize**."""
 
 
 class Token(HttpBearer):
@@ -93,4 +93,4 @@ def _too_big(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
 
 urls = api.urls
 for pattern in urls[0]:
-    login_not_required(pattern.callback)  # type: ignore[union-attr]  # tokens stand in for it
+    login_not_required(pattern.callback)  # type: ignore[type-var]  # tokens stand in for it

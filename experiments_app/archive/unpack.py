@@ -28,7 +28,7 @@ def unpack(file: IO[bytes]) -> ZipFile:
             if name not in archive.namelist():
                 raise InputError(f"{name} is missing from the archive")
             with archive.open(name) as member:
-                digest = hashlib.file_digest(member, "sha256")  # type: ignore[arg-type]
+                digest = hashlib.file_digest(member, "sha256")  # type: ignore[call-overload]
             if digest.hexdigest() != digests.get(name):
                 raise InputError(f"{name} was changed after the archive was made")
     except InputError:
