@@ -29,7 +29,16 @@ export function mountPanels(root, robot, { viewer, ask }) {
 
   const slot = (name) => root.querySelector(`[data-slot="${name}"]`);
   slot("notes").append(...description.notes.map((note) => html("p", { class: "notice warning" }, note)));
-  for (const mount of [mountWalk, mountSaving, mountBody, mountGrammar, mountBrain, mountTrust, mountLearning, mountWhatIf]) {
+  for (const mount of [
+    mountWalk,
+    mountSaving,
+    mountBody,
+    mountGrammar,
+    mountBrain,
+    mountTrust,
+    mountLearning,
+    mountWhatIf,
+  ]) {
     mount({ slot, robot, description, viewer, pointer, ask, replay });
   }
 }

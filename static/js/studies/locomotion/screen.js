@@ -12,18 +12,29 @@ const NO_WEBGL = "The 3D view needs WebGL 2, which this browser lacks or has tur
 const FRAME_MS_WITHOUT_GPU = 60; // the workers may be on the same cores
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
+function hasGpu(context) {
+  // Firefox names the renderer openly, and warns against the extension that the others need.
+  const open = context.getParameter(context.RENDERER);
+  const details = open.startsWith("WebKit") && context.getExtension("WEBGL_debug_renderer_info");
+  return !/swiftshader|llvmpipe|basic render/i.test(
+    details ? context.getParameter(details.UNMASKED_RENDERER_WEBGL) : open,
+  );
+}
+
 function createRenderer(canvas) {
-  const options = { antialias: true, alpha: false };
-  const fast = canvas.getContext("webgl2", { ...options, failIfMajorPerformanceCaveat: true });
-  const context = fast ?? canvas.getContext("webgl2", options);
+  const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
   if (!context) return null;
   const renderer = new THREE.WebGLRenderer({ canvas, context });
   renderer.shadowMap.enabled = true;
-  return Object.assign(renderer, { hasGpu: Boolean(fast) });
+  return Object.assign(renderer, { frameMs: hasGpu(context) ? 0 : FRAME_MS_WITHOUT_GPU });
 }
 
 export class Screen {
-  #canvas = html("canvas", { tabindex: 0, role: "img", "aria-label": "The robot in 3D. Arrow keys turn the view; plus and minus zoom." });
+  #canvas = html("canvas", {
+    tabindex: 0,
+    role: "img",
+    "aria-label": "The robot in 3D. Arrow keys turn the view; plus and minus zoom.",
+  });
   #scale = html("span", { class: "walker-scale" });
   #view = createCamera(this.#canvas, () => this.#invalidate());
   #sight = new IntersectionObserver((entries) => {
@@ -45,12 +56,18 @@ export class Screen {
   #lit = [];
   #inSight = false;
   #frame = null;
-  #drawnAt = -Infinity;
+  #restingUntil = 0;
   #fixedWidth = null;
 
   constructor() {
-    const zoom = (label, sign, onclick) => html("button", { type: "button", class: "quiet", "aria-label": label, title: label, onclick }, sign);
-    const buttons = html("div", { class: "walker-zoom" }, zoom("Zoom in", "+", this.#view.zoomIn), zoom("Zoom out", "−", this.#view.zoomOut));
+    const zoom = (label, sign, onclick) =>
+      html("button", { type: "button", class: "quiet", "aria-label": label, title: label, onclick }, sign);
+    const buttons = html(
+      "div",
+      { class: "walker-zoom" },
+      zoom("Zoom in", "+", this.#view.zoomIn),
+      zoom("Zoom out", "−", this.#view.zoomOut),
+    );
     this.element = html("div", { class: "walker-screen" }, this.#canvas, buttons, this.#scale);
     this.#sight.observe(this.element);
     this.#size.observe(this.element);
@@ -63,7 +80,9 @@ export class Screen {
     this.#rebuild();
     this.#take = take;
     this.#framing = framing;
-    this.#scale.textContent = [`Squares of ${lengthText(GRID)}`, groundText(take.scene.terrain)].filter(Boolean).join(" · ");
+    this.#scale.textContent = [`Squares of ${lengthText(GRID)}`, groundText(take.scene.terrain)]
+      .filter(Boolean)
+      .join(" · ");
   }
 
   get scaleText() {
@@ -97,6 +116,8 @@ export class Screen {
 
   /** Draw now. Returns the canvas, which can be copied until the browser next paints, or null. */
   draw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = null;
     if (!this.#take || !this.element.clientWidth) return null;
     if (this.#renderer === undefined) this.#renderer = createRenderer(this.#canvas);
     if (!this.#renderer) {
@@ -108,6 +129,7 @@ export class Screen {
     this.#world.seek(this.#seconds);
     this.#world.light(this.#lit);
     this.#renderer.render(this.#world.scene, this.#view.camera);
+    this.#restingUntil = performance.now() + this.#renderer.frameMs;
     return this.#canvas;
   }
 
@@ -130,8 +152,7 @@ export class Screen {
 
   #fitCanvas() {
     const { clientWidth, clientHeight } = this.element;
-    const density = this.#renderer.hasGpu ? Math.min(devicePixelRatio, 2) : 1;
-    const width = this.#fixedWidth ?? Math.round(density * clientWidth);
+    const width = this.#fixedWidth ?? Math.round(Math.min(devicePixelRatio, 2) * clientWidth);
     const height = Math.round((width * clientHeight) / clientWidth);
     if (width !== this.#canvas.width || height !== this.#canvas.height) this.#renderer.setSize(width, height, false);
     this.#view.fit(width / height);
@@ -139,11 +160,10 @@ export class Screen {
 
   #invalidate() {
     if (!this.#inSight) return;
-    this.#frame ??= requestAnimationFrame((now) => {
+    this.#frame ??= requestAnimationFrame(() => {
       this.#frame = null;
-      if (!this.#renderer?.hasGpu && now - this.#drawnAt < FRAME_MS_WITHOUT_GPU) return this.#invalidate();
-      this.#drawnAt = now;
-      this.draw();
+      if (performance.now() < this.#restingUntil) this.#invalidate();
+      else this.draw();
     });
   }
 }

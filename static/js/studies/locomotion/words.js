@@ -16,7 +16,11 @@ export function moduleName({ type }, index) {
   return type === "core" ? "Core" : `${type[0].toUpperCase()}${type.slice(1)} ${index}`;
 }
 
-export const decimal = (value, digits = 2) => value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+export const decimal = (value, digits = 2) =>
+  value
+    .toFixed(digits)
+    .replace(/^-(?=[0.]*$)/, "")
+    .replace("-", "−");
 export const speedText = (speed) => `${decimal(speed)} cm/s`;
 export const degrees = (radians) => (radians * 180) / Math.PI;
 

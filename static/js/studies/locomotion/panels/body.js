@@ -35,13 +35,21 @@ export function drawBody({ boxes: atRest, modules }, label) {
       "g",
       { "data-kind": kindOf(module), "data-module": index, role: "img", "aria-label": moduleName(module, index) },
       own.map(footprint),
-      module.type === "core" && svg("path", { d: "M0-24 18 18 0 8-18 18Z", transform: `rotate(${liesAcross ? 90 : 0})` }),
+      module.type === "core" &&
+        svg("path", { d: "M0-24 18 18 0 8-18 18Z", transform: `rotate(${liesAcross ? 90 : 0})` }),
       ["brick", "hinge"].includes(module.type) && svg("text", { x: 1000 * x, y: 1000 * y }, index),
     );
   });
   const [[x, width], [y, height]] = [span(boxes, 0), span(boxes, 1)];
   shareTabStop(shapes);
-  return { shapes, drawing: svg("svg", { class: "walker-body", viewBox: [x, y, width, height].join(" "), role: "group", "aria-label": label }, shapes) };
+  return {
+    shapes,
+    drawing: svg(
+      "svg",
+      { class: "walker-body", viewBox: [x, y, width, height].join(" "), role: "group", "aria-label": label },
+      shapes,
+    ),
+  };
 }
 
 export function mountBody({ slot, description, viewer, pointer }) {

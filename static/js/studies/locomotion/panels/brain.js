@@ -19,30 +19,50 @@ function drawGraph({ modules, brain }, pointer) {
   }
 
   function edge({ source, target, weight }) {
-    const look = { class: weight < 0 ? "inhibits" : "excites", "stroke-width": 0.6 + 1.8 * Math.min(Math.abs(weight), 1) };
+    const look = {
+      class: weight < 0 ? "inhibits" : "excites",
+      "stroke-width": 0.6 + 1.8 * Math.min(Math.abs(weight), 1),
+    };
     const [cx, cy] = place(target, RING + 1.25 * radius);
     const bend = [0, 1].map((axis) => (place(source)[axis] + place(target)[axis]) / 5);
-    const shape = source === target
-      ? svg("circle", { ...look, cx, cy, r: 0.7 * radius })
-      : svg("path", { ...look, d: `M${place(source)}Q${bend} ${place(target)}` });
+    const shape =
+      source === target
+        ? svg("circle", { ...look, cx, cy, r: 0.7 * radius })
+        : svg("path", { ...look, d: `M${place(source)}Q${bend} ${place(target)}` });
     return pointer.link(shape, [source, target]);
   }
 
   function node(index) {
     const module = modules[index];
     const side = 1.7 * radius;
-    const shape = module.type === "sensor"
-      ? svg("rect", { x: -side / 2, y: -side / 2, width: side, height: side, rx: side / 6 })
-      : svg("circle", { r: radius });
-    const look = { "data-kind": kindOf(module), transform: `translate(${place(index)})`, role: "img", "aria-label": moduleName(module, index) };
+    const shape =
+      module.type === "sensor"
+        ? svg("rect", { x: -side / 2, y: -side / 2, width: side, height: side, rx: side / 6 })
+        : svg("circle", { r: radius });
+    const look = {
+      "data-kind": kindOf(module),
+      transform: `translate(${place(index)})`,
+      role: "img",
+      "aria-label": moduleName(module, index),
+    };
     return pointer.link(svg("g", look, shape, svg("text", { "font-size": radius }, index)), [index]);
   }
 
   const nodes = neurons.map(node);
   shareTabStop(nodes);
   const reach = RING + 2.2 * LARGEST_NODE;
-  const frame = { class: "walker-brain", viewBox: [-reach, -reach, 2 * reach, 2 * reach].join(" "), role: "group", "aria-label": "The brain as a graph" };
-  return svg("svg", frame, svg("g", { class: brain.feedback ? "edges" : "edges idle" }, brain.connections.map(edge)), nodes);
+  const frame = {
+    class: "walker-brain",
+    viewBox: [-reach, -reach, 2 * reach, 2 * reach].join(" "),
+    role: "group",
+    "aria-label": "The brain as a graph",
+  };
+  return svg(
+    "svg",
+    frame,
+    svg("g", { class: brain.feedback ? "edges" : "edges idle" }, brain.connections.map(edge)),
+    nodes,
+  );
 }
 
 function explain({ modules, brain }, index) {
@@ -54,7 +74,9 @@ function explain({ modules, brain }, index) {
     return `${other} (${decimal(weight)})`;
   });
   const { period, phase, amplitude } = oscillator ? walksWith(oscillator) : {};
-  const values = oscillator ? `period ${decimal(period)} s, phase ${decimal(phase)}, amplitude ${decimal(amplitude)}; ` : "";
+  const values = oscillator
+    ? `period ${decimal(period)} s, phase ${decimal(phase)}, amplitude ${decimal(amplitude)}; `
+    : "";
   return `${moduleName(modules[index], index)}: ${values}${links.length ? `connected to ${links.join(", ")}` : "no connections"}.`;
 }
 
@@ -65,7 +87,8 @@ export function mountBrain({ slot, description, pointer }) {
     help.textContent = "With no hinges, it has no oscillators.";
     return;
   }
-  if (!connections.length) help.textContent = "A circle is a hinge’s oscillator. This brain has no connections, so each keeps its own beat.";
+  if (!connections.length)
+    help.textContent = "A circle is a hinge’s oscillator. This brain has no connections, so each keeps its own beat.";
   else if (!feedback) help.append(" Sensor feedback is off in this run, so the connections do nothing.");
   slot("brain").append(drawGraph(description, pointer));
   const table = oscillatorTable("Oscillators", oscillators, (oscillator) => [walksWith(oscillator)], pointer);

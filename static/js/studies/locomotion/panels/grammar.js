@@ -11,8 +11,14 @@ export function mountGrammar({ slot, description: { grammar, modules }, pointer 
 
   function chip(rule, { name, category, numbers }, position) {
     const values = Object.entries(numbers).map(([meaning, value]) => `${meaning} ${decimal(value)}`);
-    const element = html("span", { class: "walker-symbol", "data-category": category, title: [category, ...values].join(", ") }, name);
-    const grown = [...modules.keys()].filter((index) => modules[index].origin.rule === rule && modules[index].origin.position === position);
+    const element = html(
+      "span",
+      { class: "walker-symbol", "data-category": category, title: [category, ...values].join(", ") },
+      name,
+    );
+    const grown = [...modules.keys()].filter(
+      (index) => modules[index].origin.rule === rule && modules[index].origin.position === position,
+    );
     if (!grown.length) return element;
     element.dataset.kind = kindOf(modules[grown[0]]);
     element.role = "img";

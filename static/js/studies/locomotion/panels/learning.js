@@ -18,13 +18,29 @@ function learningCurve(curve) {
   const plot = stretched(
     [0, trials],
     [low, high],
-    svg("path", { class: "rule", d: ticks(low, high).map((y) => through([[0, y], [trials, y]])).join("") }),
+    svg("path", {
+      class: "rule",
+      d: ticks(low, high)
+        .map((y) =>
+          through([
+            [0, y],
+            [trials, y],
+          ]),
+        )
+        .join(""),
+    }),
     svg("path", { class: "mean dashed", d: through(mean) }),
     svg("path", { class: "trace", d: through(best) }),
     svg("path", { class: "trace dots", d: dots(best) }),
   );
   const label = `The best fitness was ${decimal(best.at(-1)[1])} after ${trials} trials`;
-  return html("div", { class: "walker-curve", role: "img", "aria-label": label }, axis("y", low, high), plot, axis("x", 0, trials));
+  return html(
+    "div",
+    { class: "walker-curve", role: "img", "aria-label": label },
+    axis("y", low, high),
+    plot,
+    axis("x", 0, trials),
+  );
 }
 
 function whenInSight(element, act) {
@@ -40,11 +56,17 @@ export function mountLearning({ slot, description, pointer, ask, replay }) {
   const { oscillators, curve } = description.brain;
   if (!oscillators[0]?.learned) return removeCard(slot("learning"));
 
-  const beganAtGenome = oscillators.every(({ inborn, start }) => Object.keys(inborn).every((key) => inborn[key] === start[key]));
+  const beganAtGenome = oscillators.every(({ inborn, start }) =>
+    Object.keys(inborn).every((key) => inborn[key] === start[key]),
+  );
   const stages = ({ inborn, start, learned }) => (beganAtGenome ? [inborn, learned] : [inborn, start, learned]);
   slot("values").append(
     oscillatorTable("Inherited and learned values", oscillators, stages, pointer),
-    html("p", { class: "help" }, beganAtGenome ? "Inherited → learned." : "In the genome → where learning began → learned."),
+    html(
+      "p",
+      { class: "help" },
+      beganAtGenome ? "Inherited → learned." : "In the genome → where learning began → learned.",
+    ),
   );
   slot("curve").append(learningCurve(curve));
 

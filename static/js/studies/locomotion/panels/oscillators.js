@@ -15,7 +15,11 @@ export function oscillatorTable(label, oscillators, stages, pointer) {
     const cells = Object.keys(COLUMNS).map((key) => cell(stages(oscillator).map((values) => values[key])));
     return pointer.link(html("tr", {}, html("th", { scope: "row" }, oscillator.module), cells), [oscillator.module]);
   });
-  const head = html("tr", {}, ["Hinge", ...Object.values(COLUMNS)].map((name) => html("th", { scope: "col" }, name)));
+  const head = html(
+    "tr",
+    {},
+    ["Hinge", ...Object.values(COLUMNS)].map((name) => html("th", { scope: "col" }, name)),
+  );
   const table = html("table", { class: "walker-values" }, html("thead", {}, head), html("tbody", {}, rows));
   return html("div", { class: "walker-scroll", tabindex: 0, role: "group", "aria-label": label }, table);
 }

@@ -19,7 +19,8 @@ function change(before, after) {
   const gain = after.fitness - before.fitness;
   const badge = (text) => html("span", { class: "badge" }, text);
   // Where the task is not speed, a slower robot may be the better one.
-  if ([before, after].some(({ speed, fitness }) => speed !== fitness)) return badge(`fitness ${gain < 0 ? "−" : "+"}${decimal(Math.abs(gain))}`);
+  if ([before, after].some(({ speed, fitness }) => speed !== fitness))
+    return badge(`fitness ${gain < 0 ? "−" : "+"}${decimal(Math.abs(gain))}`);
   if (before.speed < SLOWEST_COMPARED) return "";
   const percent = Math.round((100 * Math.abs(gain)) / before.speed);
   return badge(percent ? `${percent}% ${gain > 0 ? "faster" : "slower"}` : "as fast");
@@ -38,7 +39,11 @@ export function createPair() {
     const leading = takes.find(({ scene }) => scene.terrain.kind === "tilted") ?? takes[0];
     const framing = { radius: Math.max(...takes.map((take) => take.framing.radius)), turn: leading.framing.turn };
     for (const [side, [title, replay]] of sides.entries()) {
-      captions[side].replaceChildren(html("strong", {}, title), html("span", { class: "score" }, score(replay)), side ? change(...replays) : "");
+      captions[side].replaceChildren(
+        html("strong", {}, title),
+        html("span", { class: "score" }, score(replay)),
+        side ? change(...replays) : "",
+      );
       screens[side].show(takes[side], framing);
     }
     player.restart(Math.max(...takes.map((take) => take.duration)));

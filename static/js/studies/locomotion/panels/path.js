@@ -8,7 +8,9 @@ const SMALLEST_SIDE = 0.1; // metres
 const MARGIN = 1.25;
 
 function squareAround(points) {
-  const spans = [0, 1].map((axis) => points.map((point) => point[axis])).map((values) => [Math.min(...values), Math.max(...values)]);
+  const spans = [0, 1]
+    .map((axis) => points.map((point) => point[axis]))
+    .map((values) => [Math.min(...values), Math.max(...values)]);
   const side = MARGIN * Math.max(SMALLEST_SIDE, ...spans.map(([low, high]) => high - low));
   const [left, bottom] = spans.map(([low, high]) => (low + high - side) / 2);
   return { left, bottom, right: left + side, top: bottom + side, side };
@@ -23,8 +25,18 @@ export function pathMap(recording, target, { onTime, seek }) {
   const { left, bottom, right, top, side } = squareAround(isNear ? [...path, target] : path);
   const step = roundStep(side, 8);
   const grid = [
-    ...ticks(left, right, step).map((x) => through([[x, bottom], [x, top]])),
-    ...ticks(bottom, top, step).map((y) => through([[left, y], [right, y]])),
+    ...ticks(left, right, step).map((x) =>
+      through([
+        [x, bottom],
+        [x, top],
+      ]),
+    ),
+    ...ticks(bottom, top, step).map((y) =>
+      through([
+        [left, y],
+        [right, y],
+      ]),
+    ),
   ];
   const dot = (name, [x, y]) => svg("circle", { class: name, cx: x, cy: -y, r: side / 55 });
   const now = dot("now", start);
@@ -43,13 +55,19 @@ export function pathMap(recording, target, { onTime, seek }) {
 
   const drawing = svg(
     "svg",
-    { class: "walker-plot walker-path", viewBox: [left, -top, side, side].join(" "), role: "img", "aria-label": "The path from above", onclick: seekNearest },
+    {
+      class: "walker-plot walker-path",
+      viewBox: [left, -top, side, side].join(" "),
+      role: "img",
+      "aria-label": "The path from above",
+      onclick: seekNearest,
+    },
     svg("path", { class: "rule", d: grid.join("") }),
     target && [svg("path", { class: "target dashed", d: through([start, target]) }), dot("target", target)],
     svg("path", { class: "trace", d: through(path) }),
     dot("start", start),
     now,
   );
-  const caption = `It ends ${lengthText(apart(start, end))} from its start, the ring. Up was ahead then. Squares of ${lengthText(step)}.`;
+  const caption = `It starts at the ring, facing the top, and ends ${lengthText(apart(start, end))} away. Squares of ${lengthText(step)}.`;
   return [html("h3", {}, "Path from above"), drawing, html("p", { class: "help" }, caption)];
 }

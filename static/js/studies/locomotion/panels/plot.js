@@ -18,12 +18,14 @@ export function ticks(low, high, step = roundStep(high - low, 6)) {
 
 export function axis(direction, low, high, unit = "") {
   const side = direction === "x" ? "left" : "bottom";
-  const label = (value) => html("span", { style: `${side}: ${percent((value - low) / (high - low))}` }, `${value}${unit}`.replace("-", "−"));
+  const label = (value) =>
+    html("span", { style: `${side}: ${percent((value - low) / (high - low))}` }, `${value}${unit}`.replace("-", "−"));
   return html("div", { class: `walker-axis-${direction}`, "aria-hidden": "true" }, ticks(low, high).map(label));
 }
 
 /** SVG path data through points whose y runs upward. */
-export const through = (points) => points.map(([x, y], index) => `${index ? "L" : "M"}${x.toFixed(4)} ${(-y).toFixed(4)}`).join("");
+export const through = (points) =>
+  points.map(([x, y], index) => `${index ? "L" : "M"}${x.toFixed(4)} ${(-y).toFixed(4)}`).join("");
 
 export function stretched([left, right], [bottom, top], ...marks) {
   const viewBox = [left, -top, right - left, top - bottom].join(" ");

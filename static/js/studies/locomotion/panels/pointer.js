@@ -25,7 +25,12 @@ export function createPointer(root) {
     element.addEventListener("pointerleave", () => point([]));
     element.addEventListener("focus", () => focus(reach()));
     element.addEventListener("blur", () => focus([]));
-    followers.push(() => element.classList.toggle("lit", modules.some((module) => pointed.includes(module))));
+    followers.push(() =>
+      element.classList.toggle(
+        "lit",
+        modules.some((module) => pointed.includes(module)),
+      ),
+    );
     return element;
   }
 

@@ -77,6 +77,9 @@ export function mountSaving({ slot, robot, viewer: { screen, player, onTime }, r
     recorder.start();
   }
 
+  slot("save-picture").hidden = false;
   slot("save-picture").addEventListener("click", savePicture);
-  slot("save-video").addEventListener("click", async () => (recorder ? recorder.stop() : recordVideo((await replay()).recording)));
+  slot("save-video").addEventListener("click", async () =>
+    recorder ? recorder.stop() : recordVideo((await replay()).recording),
+  );
 }

@@ -4,6 +4,7 @@ import { html, svg } from "../../../dom.js";
 import { decimal, degrees, kindOf, moduleName } from "../words.js";
 import { axis, percent, stretched, through } from "./plot.js";
 
+const ROWS_IN_SIGHT = 16;
 const ANGLE_RANGE = [-0.9, 0.9]; // radians: a little beyond where a hinge stops
 
 /** The stretches of frames in which a module touches the ground, as [first, one past the last]. */
@@ -25,7 +26,10 @@ function angleRows(recording, { hinges }, onTime) {
     });
   });
   return hinges.map(({ module }, hinge) => {
-    const curve = svg("path", { class: "angle", d: through(recording.angles.map((angles, frame) => [frame, angles[hinge]])) });
+    const curve = svg("path", {
+      class: "angle",
+      d: through(recording.angles.map((angles, frame) => [frame, angles[hinge]])),
+    });
     return { module, value: values[hinge], plot: stretched([0, recording.frames - 1], ANGLE_RANGE, curve) };
   });
 }
@@ -35,7 +39,10 @@ function contactRows(recording, { modules }) {
     const spells = touchingSpells(recording, module);
     if (!spells.length) return [];
     const share = spells.reduce((sum, [from, to]) => sum + to - from, 0) / recording.frames;
-    const bars = svg("path", { class: "contact", d: spells.map(([from, to]) => `M${from - 0.5} -1H${to - 0.5}V1H${from - 0.5}Z`).join("") });
+    const bars = svg("path", {
+      class: "contact",
+      d: spells.map(([from, to]) => `M${from - 0.5} -1H${to - 0.5}V1H${from - 0.5}Z`).join(""),
+    });
     const value = html("span", {}, share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
     return { module, value, plot: stretched([0, recording.frames - 1], [-1.7, 1.7], bars) };
   });
@@ -45,12 +52,22 @@ export function timelines(recording, description, pointer, { onTime, seek }) {
   function timeline(title, help, rows) {
     if (!rows.length) return html("section", {}, html("h3", {}, title), html("p", { class: "help" }, "It has none."));
     const cursor = html("i");
-    const seekTo = ({ buttons, offsetX, target }) => buttons === 1 && seek((recording.duration * offsetX) / target.clientWidth);
+    const seekTo = ({ buttons, offsetX, target }) =>
+      buttons === 1 && seek((recording.duration * offsetX) / target.clientWidth);
     onTime((seconds) => (cursor.style.left = percent(seconds / recording.duration)));
     const lines = rows.map(({ module, value, plot }) => {
       const part = description.modules[module];
       const track = html("div", { class: "walker-track", onmousedown: seekTo, onmousemove: seekTo }, plot);
-      return pointer.link(html("div", { class: "walker-row", "data-kind": kindOf(part) }, html("span", {}, moduleName(part, module)), track, value), [module]);
+      return pointer.link(
+        html(
+          "div",
+          { class: "walker-row", "data-kind": kindOf(part) },
+          html("span", {}, moduleName(part, module)),
+          track,
+          value,
+        ),
+        [module],
+      );
     });
     const scale = [html("div", { class: "walker-cursor" }, cursor), axis("x", 0, recording.duration, " s")];
     const sheet = html("div", { class: "walker-rows", style: `--rows: ${rows.length}` }, lines, scale);
@@ -59,12 +76,20 @@ export function timelines(recording, description, pointer, { onTime, seek }) {
       { class: "walker-timeline" },
       html("h3", {}, title),
       html("div", { class: "walker-scroll", tabindex: 0, role: "group", "aria-label": title }, sheet),
-      html("p", { class: "help" }, help),
+      html("p", { class: "help" }, help, rows.length > ROWS_IN_SIGHT && ` Scroll for all ${rows.length}.`),
     );
   }
 
   return [
-    timeline("Hinge angles", "A row spans a hinge’s range, ±45°. Click to go to a moment.", angleRows(recording, description, onTime)),
-    timeline("Ground contacts", "The modules that touch the ground, and for how much of the trial.", contactRows(recording, description)),
+    timeline(
+      "Hinge angles",
+      "A row spans a hinge’s range, ±45°. Click to go to a moment.",
+      angleRows(recording, description, onTime),
+    ),
+    timeline(
+      "Ground contacts",
+      "The modules that touch the ground, and for how much of the trial.",
+      contactRows(recording, description),
+    ),
   ];
 }

@@ -22,6 +22,7 @@ function bars(speeds) {
 export function mountTrust({ slot, robot, ask }) {
   if (robot.score === null) return removeCard(slot("trust"));
   const button = slot("check");
+  button.hidden = false;
 
   function show({ verdict, summary, speeds }) {
     button.replaceWith(html("span", { class: "badge", "data-verdict": verdict }, verdict));

@@ -23,7 +23,10 @@ export function mountWalk({ slot, robot, description, viewer, pointer, replay })
     // The page fetches a replay only for a robot with a fitness, but one without may still have walked.
     if (robot.score === null) viewer.show({ answers: { replay: answer } });
     const recording = new Recording(answer.recording);
-    slot("walk").append(html("section", {}, pathMap(recording, description.target, clock)), ...timelines(recording, description, pointer, clock));
+    slot("walk").append(
+      html("section", {}, pathMap(recording, description.target, clock)),
+      ...timelines(recording, description, pointer, clock),
+    );
     slot("save-video").hidden = false;
   });
 }

@@ -41,13 +41,21 @@ function mountSurgery(slot, description, pointer, tryOut) {
 
   function relabel() {
     for (const [index, shape] of shapes.entries()) {
-      shape.setAttribute("aria-label", `${freezing.checked ? "Freeze" : "Cut off"} ${moduleName(modules[index], index).toLowerCase()}`);
+      shape.setAttribute(
+        "aria-label",
+        `${freezing.checked ? "Freeze" : "Cut off"} ${moduleName(modules[index], index).toLowerCase()}`,
+      );
       shape.setAttribute("aria-disabled", !applies(index));
     }
   }
 
   for (const [index, shape] of shapes.entries()) {
-    const operate = () => applies(index) && tryOut({ [tool()]: index }, shape);
+    const operate = () =>
+      applies(index) &&
+      tryOut(
+        { [tool()]: index },
+        reach(index).map((module) => shapes[module]),
+      );
     shape.setAttribute("role", "button");
     shape.addEventListener("click", operate);
     shape.addEventListener("mousedown", (event) => event.preventDefault()); // focus would keep the rest faded
@@ -65,12 +73,12 @@ function mountSurgery(slot, description, pointer, tryOut) {
 
 export function mountWhatIf({ slot, description, pointer, ask, replay }) {
   let pair;
-  let chosen;
+  let chosen = [];
 
-  function tryOut(options, control) {
-    chosen?.removeAttribute("aria-current");
-    chosen = control;
-    chosen.setAttribute("aria-current", "true");
+  function tryOut(options, controls) {
+    for (const control of chosen) control.removeAttribute("aria-current");
+    chosen = controls;
+    for (const control of chosen) control.setAttribute("aria-current", "true");
     slot("what-if").classList.add("stale");
     awaitAnswer(slot("what-if-status"), Promise.all([replay(), ask("what-if", options)]), ([original, changed]) => {
       if (!pair) {
@@ -86,7 +94,11 @@ export function mountWhatIf({ slot, description, pointer, ask, replay }) {
   mountSurgery(slot, description, pointer, tryOut);
   for (const [group, changes] of Object.entries(offers(description))) {
     const buttons = Object.entries(changes).map(([label, options]) =>
-      html("button", { type: "button", class: "quiet", onclick: ({ currentTarget }) => tryOut(options, currentTarget) }, label),
+      html(
+        "button",
+        { type: "button", class: "quiet", onclick: ({ currentTarget }) => tryOut(options, [currentTarget]) },
+        label,
+      ),
     );
     if (buttons.length) slot("changes").append(html("dt", {}, group), html("dd", {}, buttons));
   }

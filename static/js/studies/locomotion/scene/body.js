@@ -28,8 +28,16 @@ function roundedBox(size, fill, outline) {
 
 /** Points to the robot's front, as in its picture. */
 function arrow(core, colour) {
-  const corners = [[0, 24], [-18, -18], [0, -8], [18, -18]].map((mm) => new THREE.Vector2(...mm).divideScalar(1000));
-  const mesh = new THREE.Mesh(new THREE.ShapeGeometry(new THREE.Shape(corners)), new THREE.MeshBasicMaterial({ color: colour }));
+  const corners = [
+    [0, 24],
+    [-18, -18],
+    [0, -8],
+    [18, -18],
+  ].map((mm) => new THREE.Vector2(...mm).divideScalar(1000));
+  const mesh = new THREE.Mesh(
+    new THREE.ShapeGeometry(new THREE.Shape(corners)),
+    new THREE.MeshBasicMaterial({ color: colour }),
+  );
   mesh.position.z = core.size[2] / 2 + 0.0003;
   return mesh;
 }
@@ -55,7 +63,8 @@ export function createBody(boxes, skeleton, colour) {
 
   return {
     light(modules) {
-      for (const mesh of meshes) mesh.material = !modules.length || modules.includes(mesh.userData.module) ? plain : faded;
+      for (const mesh of meshes)
+        mesh.material = !modules.length || modules.includes(mesh.userData.module) ? plain : faded;
     },
     moduleAt: (raycaster) => raycaster.intersectObjects(meshes, false)[0]?.object.userData.module,
     materials: [plain, faded],

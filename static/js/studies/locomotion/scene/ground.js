@@ -38,7 +38,7 @@ const vertexShader = `
   varying float relief;
   void main() {
     place = position.xy;
-    relief = 1.0 + dot(normal.xy, vec2(-0.9, 0.6));
+    relief = 1.0 + dot(normal.xy, vec2(-0.7, -0.3)) - 0.7 * length(normal.xy);
     vec3 transformedNormal = normalMatrix * normal;
     vec4 worldPosition = modelMatrix * vec4(position, 1.0);
     gl_Position = projectionMatrix * viewMatrix * worldPosition;

@@ -8,13 +8,17 @@ const CORNERS_PER_STROKE = 6;
 const DASH = 0.025; // metres
 const FLAG_HEIGHT = 0.12;
 
-const paint = (geometry, color) => new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ color, side: THREE.DoubleSide }));
+const paint = (geometry, color) =>
+  new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ color, side: THREE.DoubleSide }));
 
 /** Flat strokes that lie on the ground, each from one point to another. WebGL's own lines are a pixel wide. */
 function strokes(pairs, terrain, width) {
   const corners = pairs.flatMap((pair) => {
     const [from, to] = pair.map(([x, y]) => new THREE.Vector2(x, y));
-    const along = to.clone().sub(from).setLength(width / 2);
+    const along = to
+      .clone()
+      .sub(from)
+      .setLength(width / 2);
     const across = new THREE.Vector2(-along.y, along.x);
     const ends = [from.addScaledVector(along, -0.5), to.addScaledVector(along, 0.5)];
     const [a, b, c, d] = ends.flatMap((end) => [end.clone().add(across), end.clone().sub(across)]);

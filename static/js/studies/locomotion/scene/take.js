@@ -53,7 +53,8 @@ export class Take {
     const place = new THREE.Vector3();
     const reaches = Array.from({ length: FRAMING_POSES }, (_, pose) => {
       const focus = this.seek((this.duration * pose) / (FRAMING_POSES - 1));
-      const reach = (part, index) => part.getWorldPosition(place).distanceTo(focus) + Math.hypot(...this.scene.boxes[index].size) / 2;
+      const reach = (part, index) =>
+        part.getWorldPosition(place).distanceTo(focus) + Math.hypot(...this.scene.boxes[index].size) / 2;
       return Math.max(...this.skeleton.parts.map(reach));
     });
     return Math.max(SMALLEST_RADIUS, ...reaches);
