@@ -9,6 +9,9 @@ from django.core.asgi import get_asgi_application  # noqa: E402
 
 pages = get_asgi_application()
 
-from experiments_app.live.routing import websockets  # noqa: E402  It needs Django set up.
+# These need Django set up.
+from experiments_app.live.routing import websockets  # noqa: E402
 
-application = ProtocolTypeRouter({"http": pages, "websocket": websockets})
+from .body_limit import limit_bodies  # noqa: E402
+
+application = ProtocolTypeRouter({"http": limit_bodies(pages), "websocket": websockets})

@@ -21,6 +21,9 @@ def test_a_first_start_is_private_and_ctrl_c_stops_it_cleanly(tmp_path):
     with Site(tmp_path / "data", workers=1) as site:
         site.finish(grippers())
         assert "sign-in" in httpx.get(f"{site.url}/experiments/1/").headers["location"]
+        oversized = b"x" * 11_000_000
+        assert site.client.post("/sign-in/", content=oversized).status_code == 413
+        assert site.client.post("/api/archives", content=oversized).status_code == 401
         for name in (".", "secret-key", "evosite.sqlite3"):
             assert not (site.data / name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
         everything = psutil.Process(site.process.pid).children()
