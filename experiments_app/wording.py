@@ -22,7 +22,9 @@ def number(value: float | None) -> str:
 
 
 def quantity(value: float | None, metric: Metric) -> str:
-    return f"{number(value)} {metric.unit}".strip() if value is not None else number(None)
+    is_count = metric.unit.isalpha() and len(metric.unit) > 2
+    unit = metric.unit.removesuffix("s") if value == 1 and is_count else metric.unit
+    return number(None) if value is None else f"{number(value)} {unit}".strip()
 
 
 def counted(count: int, noun: str) -> str:

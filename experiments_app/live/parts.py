@@ -21,6 +21,7 @@ from ..status import status_json
 from ..wording import duration, quantity
 
 MAX_POINTS = 20_000  # of a population; older robots are left out
+BORN = Metric("born", "Generation")
 
 
 @dataclass(frozen=True)
@@ -120,14 +121,15 @@ def population(request: Request) -> Json:
     members = front_of(run.pk) if objectives else _born(run)
     x, y = (_robot_metric(request, request.options.get(axis, "")) for axis in "xy")
     third = next((key for key in objectives if key not in {x.key, y.key}), None)
-    colour = _robot_metric(request, third) if third else None
+    colour = _robot_metric(request, third) if third else None if objectives else BORN
     return figures.scatter(members, x, y, run_id=run.pk, colour=colour, champion=run.champion)
 
 
 def _born(run: Run) -> list[records.Individual]:
-    rows = run.individuals.reverse().values_list("number", "born", "score", "metrics")[:MAX_POINTS]
-    return [records.Individual(n, born, {}, score, metrics) for n, born, score, metrics in rows][
-        ::-1
+    newest = run.individuals.reverse().values_list("number", "born", "score", "metrics")
+    return [
+        records.Individual(number, born, {}, score, metrics | {BORN.key: born})
+        for number, born, score, metrics in reversed(newest[:MAX_POINTS])
     ]
 
 

@@ -1,4 +1,4 @@
-// An experiment's runs: a tile each, or for many a cell each and tiles for those under way.
+// An experiment's runs: a tile each or, if they are many, a cell each.
 
 import { html, redraw } from "./dom.js";
 import { runUrl } from "./page.js";
@@ -31,17 +31,26 @@ function cell(condition, [id, replicate, status, done, , value]) {
   });
 }
 
+// One line whatever runs, so that the page does not jump as runs start and end.
+function underWay(runs) {
+  const running = runs.filter(([, , status]) => status === "running");
+  const finished = runs.filter(([, , status]) => status === "finished").length;
+  const [first] = running;
+  const now = first ? `; ${running.length} running, replicate ${first[1]} with ${first[6]} left` : "";
+  return html("small", { class: "muted under-way" }, `${finished} of ${runs.length} finished${now}`);
+}
+
 function section(condition) {
   const { name, colour, metric, source, runs } = condition;
-  const isCrowded = runs.length > MOST_TILES;
-  const tiled = isCrowded ? runs.filter((run) => run[2] === "running").slice(0, MOST_TILES) : runs;
-  const note = source ? `${metric}; each run waits for its body from ${source}` : metric;
+  const list = runs.length > MOST_TILES
+    ? [html("div", { class: "run-cells" }, runs.map((run) => cell(condition, run))), underWay(runs)]
+    : html("div", { class: "run-tiles" }, runs.map((run) => tile(condition, run)));
+  const notes = [runs.length <= MOST_TILES && metric, source && `Founded by the champions of ${source}`];
   return html(
     "div",
     { class: "condition-runs", style: `--condition: ${colour}` },
-    html("h3", {}, name, html("small", { class: "muted" }, note)),
-    isCrowded && html("div", { class: "run-cells" }, runs.map((run) => cell(condition, run))),
-    html("div", { class: "run-tiles" }, tiled.map((run) => tile(condition, run))),
+    html("h3", {}, name, html("small", { class: "muted" }, notes.filter(Boolean).join(" · "))),
+    list,
   );
 }
 

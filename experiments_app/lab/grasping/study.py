@@ -2,6 +2,7 @@
 
 import json
 import math
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -60,8 +61,10 @@ class Grasping(Study[GraspingSettings]):
             genome = payload["genome"]
             return Outcome({"genome": genome, "description": report.describe(genome, rules)})
         run = Run(payload["state"])
+        started = time.process_time()
         run.evolve(deadline)
-        return Outcome(run.result())
+        evolving = time.process_time() - started
+        return Outcome(run.result(), trial_seconds=evolving)
 
     def absorb(self, state: Json, results: Sequence[Json]) -> Step:
         (result,) = results

@@ -81,6 +81,9 @@ class Locomotion(Study[LocomotionSettings]):
         others = (name for name in installed_engines() if name != settings.engine)
         return {ENGINES[name].label: {"engine": name} for name in others}
 
+    def population_axes(self, settings: LocomotionSettings) -> Sequence[str]:
+        return super().population_axes(settings) or ("size", "speed")
+
     def front_axes(self, settings: LocomotionSettings) -> Sequence[str]:
         return ("age", "fitness") if settings.selection == "afpo" else ()
 

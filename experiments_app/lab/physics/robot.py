@@ -5,7 +5,6 @@ turns, so at rest every box is aligned with the axes. Link 0 is the root; hinge 
 """
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -56,12 +55,3 @@ class Controller(NamedTuple):
     oscillators: Floats  # (hinges, 3): period in seconds, phase in cycles, amplitude
     sensor_weights: Floats  # (hinges, sensors)
     self_weights: Floats  # (hinges,)
-
-    def with_frozen(self, hinges: Iterable[int]) -> "Controller":
-        """The same controller, except that the servos of these hinges hold the rest angle."""
-        frozen = list(hinges)
-        changed = Controller(*(part.copy() for part in self))
-        changed.oscillators[frozen, 2] = 0
-        changed.sensor_weights[frozen] = 0
-        changed.self_weights[frozen] = 0
-        return changed

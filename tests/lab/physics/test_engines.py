@@ -71,7 +71,7 @@ def test_a_trial_is_the_same_after_others_and_when_recorded(engine, world):
     alone = run(engine, world=world)
     run(engine, world=World("rough", friction=0.2), precision=ABSURD)
     with Simulator(engine, SPIDER, world) as simulator:
-        simulator.run(GAIT.with_frozen([0]), 1.3, Start.varied(1))
+        simulator.run(GAIT._replace(oscillators=GAIT.oscillators * 0.7), 1.3, Start.varied(1))
         again, recorded = simulator.run(GAIT, 3), simulator.run(GAIT, 3, record=True)
     assert alone.end.tolist() == again.end.tolist() == recorded.end.tolist()
 
