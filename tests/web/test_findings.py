@@ -43,7 +43,7 @@ def test_the_page_has_a_results_section(signed_in, experiment):
     response = signed_in.get(address(experiment))
     for part in ("4 / 4", "Generations: 200, where the paper has 1,000,000.", "G4", "Figure 7"):
         assert part in response.text
-    assert "4 independent runs of each of “Plain” and “Careful”" in response.text
+    assert "4 independent runs of each condition" in response.text
     assert page_data(response)["isLive"] is False
 
 
