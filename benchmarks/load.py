@@ -165,9 +165,7 @@ async def main(site: Site) -> None:
         site.submit(f"{quick}act", action="cancel")
     launches = (first_robot(site, "walkers-quick", session) for session in sessions)
     waits = [s for s, _ in await asyncio.wait_for(asyncio.gather(*launches), PATIENCE_SECONDS)]
-    print(
-        f"{len(waits)} users' first robots: median {np.median(waits):.0f} s, last {max(waits):.0f} s"
-    )
+    print(f"{len(waits)} first robots: median {np.median(waits):.0f} s, last {max(waits):.0f} s")
 
 
 if __name__ == "__main__":

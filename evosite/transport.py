@@ -25,15 +25,15 @@ class Channel(filesystem.Channel):
     def _new_queue(self, queue: str, **options: Any) -> None:
         self._folder.mkdir(mode=0o700, exist_ok=True)
 
-    def _put(self, queue: str, payload: Any, **options: Any) -> None:
+    def _put(self, queue: str, message: Any, **options: Any) -> None:
         draft = self._folder / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
         try:
-            draft.write_text(dumps(payload))
+            draft.write_text(dumps(message))
             draft.replace(draft.with_suffix(f".{queue}.msg"))
         finally:
             draft.unlink(missing_ok=True)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: Any = None) -> Any:
         for message in sorted(self._folder.glob(f"*.{queue}.msg")):
             try:
                 mine = message.replace(self._folder / f"{uuid.uuid4().hex}.taken")

@@ -16,6 +16,7 @@ from .lab import catalog
 from .lab.definition import SOLE_CONDITION, Definition, Outline
 from .lab.errors import InputError, Problem
 from .lab.records import Json
+from .lab.settings import Settings
 
 CONDITION_FIELD = re.compile(r"conditions\.(\d{1,6})\.(\w+)")
 HEAD = ("name", "study", "seed", "replicates")
@@ -138,8 +139,8 @@ class DefinitionForm:
         )
         value = _as_text(values.get(key, info.default))
         choices = _choices(info, extra.pop("choices", {}))
-        if model is self._model:
-            choices = self._model.choices_here(key) or choices
+        if issubclass(model, Settings):
+            choices = model.choices_here(key) or choices
         if choices and value not in choices:
             choices = {**choices, value: value}
         is_number = info.annotation in {int, float}

@@ -2,6 +2,7 @@
 
 import uuid
 from functools import cache
+from typing import Any
 
 import orjson
 from django.conf import settings
@@ -32,7 +33,7 @@ def declined_software() -> dict[str, str]:
     return {software: objection(software) for software in wanted if objection(software)}
 
 
-def new_lease(worker: str) -> dict[str, object]:
+def new_lease(worker: str) -> dict[str, Any]:
     return {"lease": uuid.uuid4(), "lease_until": Now() + settings.LEASE, "worker": worker}
 
 
@@ -46,7 +47,7 @@ def claim(jobs: JobQuerySet, worker: str) -> Job | None:
     return None
 
 
-def leased(pk: int, lease: object) -> Job | None:
+def leased(pk: int, lease: uuid.UUID | None) -> Job | None:
     mine = Job.objects.filter(pk=pk, lease=lease)
     return mine.select_related("run__condition__experiment").first()
 

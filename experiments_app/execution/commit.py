@@ -61,7 +61,7 @@ def _store_answer(job: Job, result: records.Outcome | Failure) -> None:
         this.update(data=result.data, rank=Job.BEFORE_RUNS)
         return
     answer = {"error": result.cause} if isinstance(result, Failure) else {"data": result.data}
-    Answer.objects.filter(pk=job.answer_id).update(**answer)
+    Answer.objects.filter(jobs=job).update(**answer)
     this.delete()
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ..lab import records
 from ..lab.runner import SLICE_SECONDS
@@ -26,8 +27,9 @@ def compute(job: Job) -> records.Outcome | Advance:
         state = _opening_state(study, run)
         return Advance(state, study.jobs(state))
     if job.kind == Job.Kind.ADVANCE:
-        results = run.jobs.filter(kind=Job.Kind.WORK).order_by("id").values_list("data", flat=True)
-        step = study.absorb(_stored_state(run), list(results))
+        done = run.jobs.filter(kind=Job.Kind.WORK).order_by("id")
+        results: list[Any] = list(done.values_list("data", flat=True))
+        step = study.absorb(_stored_state(run), results)
         return Advance(step.state, study.jobs(step.state), step)
     return study.work(job.data, time.monotonic() + SLICE_SECONDS)
 
@@ -36,9 +38,9 @@ def _stored_state(run: Run) -> records.Json:
     return Checkpoint.objects.filter(run=run).values_list("state", flat=True).first() or {}
 
 
-def _opening_state(study: Study, run: Run) -> records.Json:
+def _opening_state(study: Study[Any], run: Run) -> records.Json:
     settings = run.condition.settings
     if state := _stored_state(run):
         return study.extend(state, settings.generations)
-    founder = run.source and Individual.find(run.source.pk, run.source.champion)
+    founder = Individual.find(run.source.pk, run.source.champion) if run.source else None
     return study.start(settings, run.seed, founder)

@@ -1,4 +1,4 @@
-"""The studies there are. Each is imported when first asked for, since compiled code loads slowly."""
+"""The studies there are. Each is imported on first use, since compiled code loads slowly."""
 
 from functools import cache
 from importlib import import_module, metadata

@@ -33,11 +33,12 @@ def kernel(**options: Any) -> Callable[[F], F]:
 
     def compile_cached(function: F) -> F:
         # Numba reads this setting once, as the function is decorated.
-        previous = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent.name)
+        config: Any = numba.config
+        previous = config.CACHE_DIR
+        config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent.name)
         try:
             return cast(F, numba.njit(**{"cache": True, "nogil": True, **options})(function))
         finally:
-            numba.config.CACHE_DIR = previous
+            config.CACHE_DIR = previous
 
     return compile_cached

@@ -49,7 +49,7 @@ def download(
     )
 
 
-async def _lazily(chunks: Iterable[str] | Iterable[bytes]) -> AsyncIterator[str | bytes]:
+async def _lazily(chunks: Iterable[str | bytes]) -> AsyncIterator[str | bytes]:
     """Under ASGI, Django would read a plain iterator to its end before sending anything."""
     remaining = iter(chunks)
     while (chunk := await sync_to_async(lambda: next(remaining, None))()) is not None:

@@ -1,5 +1,7 @@
 """A walker from above, as SVG. Its colours hold up on light and dark pages alike."""
 
+import numpy as np
+
 from .phenotype import Phenotype
 from .scene import SceneBox, scene_boxes
 
@@ -17,14 +19,17 @@ MARGIN = 1.1
 
 def picture(walker: Phenotype) -> str:
     low, high = (1000 * corner[:2] for corner in walker.robot.bounds())
-    side = max(MARGIN * (high - low).max(), SMALLEST_VIEW)
+    across, along = np.maximum(MARGIN * (high - low), SMALLEST_VIEW)
     x, y = (low + high) / 2
+    # Pictures hang in wide frames, so a long body lies on its side.
+    turn, width, height = (90, along, across) if along > across else (0, across, along)
     lowest_first = sorted(scene_boxes(walker), key=lambda box: box["size"][2])
     # The arrow on the core points to the robot's front.
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="A walker from above" '
-        f'viewBox="{x - side / 2:.0f} {-y - side / 2:.0f} {side:.0f} {side:.0f}">'
-        f'<g stroke-width="2" stroke-linejoin="round">{"".join(map(_rectangle, lowest_first))}'
+        f'viewBox="{-width / 2:.0f} {-height / 2:.0f} {width:.0f} {height:.0f}">'
+        f'<g transform="rotate({turn}) translate({-x:.0f} {y:.0f})" '
+        f'stroke-width="2" stroke-linejoin="round">{"".join(map(_rectangle, lowest_first))}'
         f'<path d="M0-24 18 18 0 8-18 18Z" fill="{COLOURS["core"][1]}" opacity=".55"/></g></svg>'
     )
 
