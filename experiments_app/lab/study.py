@@ -40,7 +40,10 @@ class Study(ABC, Generic[S]):
 
     @abstractmethod
     def start(self, settings: S, seed: int, founder: Individual | None) -> Json:
-        """The first state. `founder` is the champion of `settings.founder_condition`."""
+        """The first state, with the `settings` under that key.
+
+        `founder` is the champion of `settings.founder_condition`.
+        """
 
     @abstractmethod
     def jobs(self, state: Json) -> Sequence[Job]:
@@ -54,9 +57,9 @@ class Study(ABC, Generic[S]):
     def absorb(self, state: Json, results: Sequence[Json]) -> Step:
         """Take in the results of `jobs(state)`, in the jobs' order."""
 
-    @abstractmethod
     def extend(self, state: Json, generations: int) -> Json:
         """The state of a run that is to last `generations`, as many as before or more."""
+        return state | {"settings": state["settings"] | {"generations": generations}}
 
     # Planning and reporting
 

@@ -84,9 +84,6 @@ class Grasping(Study[GraspingSettings]):
             front=[Individual(**robot) for robot in result["front"]],
         )
 
-    def extend(self, state: Json, generations: int) -> Json:
-        return state | {"settings": state["settings"] | {"generations": generations}}
-
     def estimate(self, settings: GraspingSettings) -> float:
         return settings.generations * settings.population * SECONDS_PER_ROBOT
 

@@ -10,7 +10,8 @@ SLOTS: dict[ModuleType, tuple[int, ...]] = {
     "hinge": (FRONT,),
     "sensor": (),
 }
-MAX_MODULES = 200  # structural ones; the paper's cap is 100
+# Structural ones. The paper's cap is 100, and PyBullet silently ignores hinges beyond the 121st.
+MAX_MODULES = 120
 
 
 class Module(NamedTuple):

@@ -43,11 +43,13 @@ def _fronts(pool: Sequence[Individual], generation: int) -> Iterator[list[Indivi
     """The Pareto front, best first; then the front of the others, and so on."""
     # Only the best of each age can be on a front, which keeps this from being quadratic.
     by_age: dict[int, list[Individual]] = defaultdict(list)
-    for robot in sorted(pool, key=lambda robot: (_fitness(robot), robot.number)):
+    scored = [robot for robot in pool if robot.score is not None]
+    for robot in sorted(scored, key=lambda robot: (_fitness(robot), robot.number)):
         by_age[age_at(robot, generation)].append(robot)
     while ages := [age for age, peers in by_age.items() if peers]:
-        front = afpo.survivors(ages, [_fitness(by_age[age][-1]) for age in ages], len(ages))
+        front = afpo.survivors(ages, [_fitness(by_age[age][-1]) for age in ages])
         yield [by_age[ages[index]].pop() for index in front]
+    yield [robot for robot in pool if robot.score is None]  # however young, they come last
 
 
 def _fitness(robot: Individual) -> float:

@@ -53,9 +53,6 @@ class Locomotion(Study[LocomotionSettings]):
     def absorb(self, state: Json, results: Sequence[Json]) -> Step:
         return Evolution.from_json(state).absorb(results)
 
-    def extend(self, state: Json, generations: int) -> Json:
-        return state | {"settings": state["settings"] | {"generations": generations}}
-
     def estimate(self, settings: LocomotionSettings) -> float:
         return run_cost(settings)
 

@@ -6,10 +6,11 @@ from typing import Any
 import yaml
 
 from ..errors import InputError
+from ..files import MAX_FILE_BYTES
 from .body import MAX_MODULES
 from .genotype import MAX_NUMBER
 
-MAX_CHARACTERS = 2_000_000
+MAX_CHARACTERS = MAX_FILE_BYTES  # for text that came in a form
 MAX_EVENTS = 60_000
 MAX_DEPTH = 2 * MAX_MODULES + 10  # a module and its `children` are a level each
 

@@ -112,12 +112,12 @@ def thin(front: Front, size: int, limit: int) -> int:
     return size
 
 
-def survivors(ages: Sequence[int], scores: Sequence[float], limit: int) -> list[int]:
-    """The positions of a population's front, best first and at most `limit` of them."""
+def survivors(ages: Sequence[int], scores: Sequence[float]) -> list[int]:
+    """The positions of a population's front, best first."""
     rows = [(age, score, 0, at) for at, (age, score) in enumerate(zip(ages, scores, strict=True))]
     front, size = np.zeros(len(rows), MEMBER), 0
     for candidate in np.array(rows, MEMBER):
         size = admit(front, size, candidate)
     if size:
         rank(front, size)
-    return front["place"][: min(size, limit)].tolist()
+    return front["place"][:size].tolist()

@@ -35,6 +35,5 @@ def test_thinning_equals_the_plain_definition_and_keeps_the_champion(members, li
 
 def test_the_young_survive_beside_the_best_and_the_later_of_equals_wins():
     ages, fitness = [9, 4, 4, 5, 0], [8.0, 3.0, 3.0, 2.0, -np.inf]
-    assert afpo.survivors(ages, fitness, limit=4) == [0, 2, 4]
-    assert afpo.survivors(ages, fitness, limit=2) == [0, 2]
-    assert afpo.survivors([], [], limit=2) == []
+    assert afpo.survivors(ages, fitness) == [0, 2, 4]
+    assert afpo.survivors([], []) == []
