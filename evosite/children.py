@@ -11,6 +11,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 import django
+from django.conf import settings
 
 from .cli import configure
 
@@ -22,7 +23,7 @@ def _when_dismissed(stop: Callable[[], object]) -> None:
 
     def watch() -> None:
         os.read(sys.stdin.fileno(), 1)
-        stop()
+        threading.Thread(target=stop, daemon=True).start()
         time.sleep(ORPHAN_SECONDS)
         os._exit(0)
 
@@ -47,10 +48,27 @@ def web(host: str, port: str) -> None:
     )
     config.load()
     catalog.studies()  # slow to import, and the first page needs them
-    threading.Thread(target=import_module, args=["scipy.stats"], daemon=True).start()
+    threading.Thread(target=_warm_pages, daemon=True).start()
     server = uvicorn.Server(config)
     _when_dismissed(lambda: setattr(server, "should_exit", True))
     server.run()
+
+
+def _warm_pages() -> None:
+    """Load what the first visitor would otherwise wait for."""
+    from django.db import connection
+
+    from experiments_app.lab import catalog
+    from experiments_app.models import Individual
+
+    import_module(settings.ROOT_URLCONF)
+    for study in catalog.studies():
+        if robot := Individual.objects.filter(run__experiment__study_name=study.name).order_by()[
+            :1
+        ]:
+            study.picture(robot[0].run.condition.settings, robot[0].record)
+    connection.close()
+    import_module("scipy.stats")
 
 
 def worker(experiment_id: str = "") -> None:

@@ -2,9 +2,11 @@
 
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
@@ -44,14 +46,27 @@ class Environment(StrictModel):
             raise ValueError("should look like https://evosite.example.org")
         if parts.path.strip("/"):
             raise ValueError("should have no path, since Evosite serves from the root of a host")
-        return url.rstrip("/")
+        # As browsers write an origin.
+        usual_port = ":443" if parts.scheme == "https" else ":80"
+        return url and f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}"
+
+    @field_validator("broker_url")
+    @classmethod
+    def _is_redis(cls, url: str) -> str:
+        if urlsplit(url).scheme not in {"redis", "rediss"}:
+            raise ValueError("should look like redis://:password@host:6379/0")
+        return url
 
     @field_validator("database_url")
     @classmethod
     def _is_postgres(cls, url: str) -> str:
-        if url and urlsplit(url).scheme not in {"postgres", "postgresql"}:
-            raise ValueError("should look like postgres://user:password@host/database")
-        return url
+        with suppress(dj_database_url.ParseError, dj_database_url.UnknownSchemeError):
+            if dj_database_url.parse(url)["ENGINE"].endswith("postgresql"):
+                return url
+        raise ValueError(
+            "should look like postgres://user:password@host/database, "
+            "with any punctuation in the password percent-encoded"
+        )
 
 
 def read_environment() -> Environment:

@@ -126,6 +126,7 @@ STATICFILES_DIRS = [BASE_DIR / "static"]
 SERVESTATIC_USE_FINDERS = True
 # A form has up to a hundred conditions, each with its own settings.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
 TIME_ZONE = "UTC"
 USE_I18N = False
 
@@ -186,14 +187,16 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"format": "%(asctime)s %(levelname)s %(name)s[%(process)d]: %(message)s"}
+        "plain": {
+            "class": "evosite.logs.MaskingFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s[%(process)d]: %(message)s",
+        }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "evosite": {"level": "INFO"},
         "experiments_app": {"level": "INFO"},
-        # Its warnings quote addresses, and a share link's address is a secret.
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR"},  # it warns of every 404
     },
 }

@@ -25,10 +25,10 @@ class Channel(filesystem.Channel):
     def _new_queue(self, queue: str, **options: Any) -> None:
         self._folder.mkdir(mode=0o700, exist_ok=True)
 
-    def _put(self, queue: str, message: Any, **options: Any) -> None:
+    def _put(self, queue: str, payload: Any, **options: Any) -> None:  # type: ignore[override]
         draft = self._folder / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
         try:
-            draft.write_text(dumps(message))
+            draft.write_text(dumps(payload))
             draft.replace(draft.with_suffix(f".{queue}.msg"))
         finally:
             draft.unlink(missing_ok=True)

@@ -1,3 +1,4 @@
+import logging
 import signal
 import socket
 import stat
@@ -6,6 +7,8 @@ import httpx
 import psutil
 import pytest
 
+from evosite.environment import Environment
+from evosite.logs import MaskingFormatter
 from tests.support.definitions import grippers
 from tests.support.site import Site, children, evosite, wait_for
 
@@ -23,7 +26,10 @@ def test_a_first_start_is_private_and_ctrl_c_stops_it_cleanly(tmp_path):
         assert "sign-in" in httpx.get(f"{site.url}/experiments/1/").headers["location"]
         oversized = b"x" * 11_000_000
         assert site.client.post("/sign-in/", content=oversized).status_code == 413
-        assert site.client.post("/api/archives", content=oversized).status_code == 401
+        assert httpx.post(f"{site.url}/new/archive", content=oversized).status_code == 413
+        token = {"csrfmiddlewaretoken": site.client.cookies["csrftoken"]}
+        upload = site.client.post("/new/archive", data=token, files={"archive": oversized})
+        assert "not an Evosite archive" in upload.text
         for name in (".", "secret-key", "evosite.sqlite3"):
             assert not (site.data / name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
         everything = psutil.Process(site.process.pid).children()
@@ -54,6 +60,7 @@ def test_a_taken_port_gets_one_line(tmp_path):
         (["serve", "--host", "0.0.0.0", "--port", "18999"], {}, "needs an HTTPS address"),
         (["worker"], {}, "start the site with this version first"),
         (["backup", "copy"], {}, "no database to copy"),
+        (["serve"], {"DATABASE_URL": "postgres://me:a#b@localhost/db"}, "percent-encoded"),
         (["serve"], {"EVOSITE_URL": "example.org"}, "EVOSITE_URL should look like https://"),
     ],
 )
@@ -66,3 +73,14 @@ def test_what_cannot_work_is_refused_in_one_line(tmp_path, arguments, variables,
 
 def test_the_migrations_match_the_models(tmp_path):
     assert evosite(tmp_path, "makemigrations", "--check", "--dry-run").returncode == 0
+
+
+def test_the_site_s_address_is_read_as_a_browser_writes_it():
+    assert Environment.parse({"evosite_url": "HTTPS://Lab.Example.org:443/"}).evosite_url == (
+        "https://lab.example.org"
+    )
+
+
+def test_the_log_masks_secret_links():
+    record = logging.makeLogRecord({"msg": "Forbidden: /shared/s3cr-et/runs/1/ /reset/MQ/s3cr-et/"})
+    assert MaskingFormatter().format(record) == "Forbidden: /shared/…/runs/1/ /reset/MQ/…/"

@@ -2,12 +2,12 @@ import os
 import sqlite3
 import subprocess
 from argparse import ArgumentParser
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
+from django.db import DatabaseError, connection
 
 
 class Command(BaseCommand):
@@ -18,17 +18,18 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="a file that does not exist yet")
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        if "django_migrations" not in connection.introspection.table_names():
-            raise CommandError("there is no database to copy; check EVOSITE_DATA and DATABASE_URL")
         try:
+            if "django_migrations" not in connection.introspection.table_names():
+                raise CommandError(
+                    "there is no database to copy; check EVOSITE_DATA and DATABASE_URL"
+                )
             file.touch(mode=0o600, exist_ok=False)
-        except OSError as error:
-            raise CommandError(f"{file}: {error.strerror}") from None
-        try:
-            (_copy_sqlite if connection.vendor == "sqlite" else _dump_postgres)(file)
-        except (OSError, sqlite3.Error, subprocess.CalledProcessError) as error:
-            file.unlink()  # half a backup must not pass for a whole one
-            raise CommandError(f"{file}: {error}") from None
+            with ExitStack() as unless_whole:
+                unless_whole.callback(file.unlink)  # half a backup must not pass for a whole one
+                (_copy_sqlite if connection.vendor == "sqlite" else _dump_postgres)(file)
+                unless_whole.pop_all()
+        except (OSError, DatabaseError, sqlite3.Error, subprocess.CalledProcessError) as error:
+            raise CommandError(f"no backup was made: {error}") from None
         self.stdout.write(f"Backed up to {file}")
 
 
