@@ -1,13 +1,16 @@
 """The one access check, for pages, downloads, websockets and the API."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import get_user
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
@@ -128,6 +131,13 @@ def needs(role: Role) -> Callable[[View], View]:
         return guarded
 
     return guard
+
+
+def user_of_session(cookies: Mapping[str, str]) -> User | AnonymousUser:
+    """For where Django's middleware does not run. The session is read afresh each time."""
+    request = HttpRequest()
+    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+    return get_user(request)
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum
 
 from .lab.results import Status
 from .models import Experiment, Job, Run, WorkerStatus
@@ -31,7 +31,8 @@ class Progress:
     cpu_seconds: float
     seconds_left: float | None  # None if no work is under way
     run_cost: dict[int, float]  # the CPU-seconds that a run takes, by condition
-    workers: int
+    workers: int  # that can take its jobs
+    objections: list[str]  # of those that cannot
 
     @property
     def status(self) -> Status:
@@ -54,11 +55,6 @@ class Progress:
 def overall_status(statuses: Iterable[str]) -> Status:
     present = set(statuses)
     return next((status for status in PRECEDENCE if status in present), Status.QUEUED)
-
-
-def workers_for(experiment: Experiment) -> QuerySet[WorkerStatus]:
-    serving = Q(dedicated_to=None) | Q(dedicated_to=experiment.pk)
-    return WorkerStatus.objects.connected().filter(serving)
 
 
 def progress_of(experiment: Experiment, runs: QuerySet[Run] | None = None) -> Progress:
@@ -86,12 +82,23 @@ def progress_of(experiment: Experiment, runs: QuerySet[Run] | None = None) -> Pr
         done += cost * group["done"]
         left += cost * (group["runs"] - group["done"]) if group["status"] in ACTIVE else 0
 
-    workers = workers_for(experiment).count()
+    workers = list(WorkerStatus.objects.serving(experiment))
+    objections = _objections(experiment, workers)
+    able = len(workers) - len(objections)
     active = sum(counts[status] for status in ACTIVE)
-    seconds_left = left / _share_of(workers, experiment, active) if active and workers else None
+    seconds_left = left / _share_of(able, experiment, active) if active and able else None
     cpu_seconds = sum(group["cpu"] for group in groups)
     fraction = min(done / whole, 1) if whole else 0
-    return Progress(counts, fraction, cpu_seconds, seconds_left, run_cost, workers)
+    return Progress(counts, fraction, cpu_seconds, seconds_left, run_cost, able, objections)
+
+
+def _objections(experiment: Experiment, workers: list[WorkerStatus]) -> list[str]:
+    """One from each worker that declines all of the experiment's waiting jobs."""
+    if not any(worker.declined for worker in workers):
+        return []
+    needed = list(experiment.jobs.filter(ready=True).values_list("software", flat=True).distinct())
+    declining = (worker for worker in workers if needed and worker.declined.keys() >= {*needed})
+    return [worker.declined[needed[0]] for worker in declining]
 
 
 def _share_of(workers: int, experiment: Experiment, active_runs: int) -> float:

@@ -14,8 +14,10 @@ from .models import Condition, Experiment, Individual, Run, Samples
 CACHE_BYTES = 400_000_000  # ten times the grasping paper's samples, and some to spare
 BATCH = 500
 
-# A run's step rises with every change to its samples, so an entry is never stale.
-_histories: LRUCache[Hashable, History] = LRUCache(CACHE_BYTES, lambda h: h.values.nbytes + 500)
+# By run, with the step at which it was read. The step rises with every change to the samples.
+_histories: LRUCache[Hashable, tuple[int, History]] = LRUCache(
+    CACHE_BYTES, lambda entry: entry[1].values.nbytes + 500
+)
 _histories_lock = threading.Lock()
 
 
@@ -56,17 +58,19 @@ def run_result(run: Run, history: History) -> RunResult:
 
 
 def _cached_histories(experiment: Experiment, runs: Sequence[Run]) -> dict[int, History]:
-    # A restored backup can repeat ids, but not the moment of creation.
-    keys = {run.pk: (experiment.created, run.pk, run.step) for run in runs if run.step}
+    steps = {run.pk: run.step for run in runs if run.step}
     with _histories_lock:
-        found = {pk: _histories[key] for pk, key in keys.items() if key in _histories}
-    missing = keys.keys() - found.keys()
+        # A restored backup can repeat ids, but not the moment of creation.
+        cached = {pk: _histories.get((experiment.created, pk)) for pk in steps}
+    found = {pk: entry[1] for pk, entry in cached.items() if entry and entry[0] == steps[pk]}
+    missing = steps.keys() - found.keys()
     samples = Samples.objects.filter(run__experiment=experiment)
     if missing:
         chosen = samples.filter(run__in=missing) if len(missing) <= BATCH else samples
         fresh = {row.run_id: row.history for row in chosen if row.run_id in missing}
         with _histories_lock:
-            _histories.update((keys[pk], history) for pk, history in fresh.items())
+            for pk, history in fresh.items():
+                _histories[experiment.created, pk] = steps[pk], history
         found |= fresh
     return found
 

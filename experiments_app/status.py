@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from django.db.models import Count, QuerySet
 
-from .execution import claim
+from .execution import versions
 from .lab.records import Json
 from .lab.results import Status
 from .models import Experiment, Run
 from .models.experiments import ACTIVE, UNFINISHED
-from .models.fields import encode
-from .progress import Progress, progress_of, workers_for
+from .progress import Progress, progress_of
 from .wording import counted, duration
 
 APPLIES_TO = {
@@ -20,15 +19,19 @@ APPLIES_TO = {
     "retry": (Status.FAILED, Status.CANCELLED),
 }
 MAX_CAUSES = 3
+STRANDED = (
+    "This Evosite cannot continue runs that other versions began: it {}. "
+    "Their results so far stay readable, or you can run them afresh."
+)
 
 
 def status_json(experiment: Experiment, runs: QuerySet[Run], blind: bool) -> Json:
     progress = progress_of(experiment, runs)
     actions = [name for name, on in APPLIES_TO.items() if any(progress.counts[s] for s in on)]
     notices = list(_stoppages(runs, blind)) if "retry" in actions else []
-    if "cancel" in actions and (stranded := _stranded(experiment, runs)):
+    if "cancel" in actions and (stranded := versions.stranded(experiment, runs)):
         actions.append("afresh")
-        notices.append(("warning", stranded))
+        notices += [("warning", STRANDED.format(cause)) for cause in stranded.values()]
     elif "pause" in actions:
         notices += _delays(runs, progress)
     cpu = f"{duration(progress.cpu_seconds)} of CPU" if progress.cpu_seconds else ""
@@ -57,20 +60,9 @@ def _stoppages(runs: QuerySet[Run], blind: bool) -> Iterator[tuple[str, str]]:
         yield "error" if status == Status.FAILED else "info", what if blind else f"{what} {cause}"
 
 
-def _stranded(experiment: Experiment, runs: QuerySet[Run]) -> str:
-    wanted = runs.filter(status__in=UNFINISHED).order_by().values_list("software", flat=True)
-    for software in map(encode, wanted.distinct()):
-        if objection := claim.objection(software):
-            declined = workers_for(experiment).values_list("declined", flat=True)
-            if all(software in each for each in declined):
-                return (
-                    f"This Evosite cannot continue runs that other versions began: it {objection}. "
-                    "Their results so far stay readable, or you can run them afresh."
-                )
-    return ""
-
-
 def _delays(runs: QuerySet[Run], progress: Progress) -> list[tuple[str, str]]:
+    if not progress.workers and progress.objections:
+        return [("warning", f"No worker can take this work: one {progress.objections[0]}.")]
     if not progress.workers:
         return [("warning", "No worker is connected. Start one with the command: evosite worker")]
     if progress.counts.total() == 1:

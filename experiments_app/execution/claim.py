@@ -1,36 +1,18 @@
 """Taking a job under a lease."""
 
 import uuid
-from functools import cache
 from typing import Any
 
-import orjson
 from django.conf import settings
 from django.db.models import F
 from django.db.models.functions import Now
 
-from ..lab import catalog
 from ..models import Experiment, Job
 from ..models.work import JobQuerySet
 from . import fairness
 
 # Workers that look at once race for the same first jobs, so each tries a few.
 TRIES = 8
-
-
-@cache
-def objection(software: str) -> str:
-    """Why this process cannot do a job that needs these versions; "" if it can."""
-    for name, needed in orjson.loads(software).items():
-        installed = catalog.installed_version(name)
-        if installed != needed:
-            return f"needs {name} {needed}, but has {installed or 'none'}"
-    return ""
-
-
-def declined_software() -> dict[str, str]:
-    wanted = Job.objects.filter(ready=True).values_list("software", flat=True).distinct()
-    return {software: objection(software) for software in wanted if objection(software)}
 
 
 def new_lease(worker: str) -> dict[str, Any]:
@@ -66,8 +48,9 @@ def _candidates(claimable: JobQuerySet) -> list[int]:
     return awaited or list(in_order.filter(experiment=turns[0])[:TRIES])
 
 
-def renew(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, lease=job.lease).update(lease_until=Now() + settings.LEASE)
+def renew(job: Job) -> bool:
+    mine = Job.objects.filter(pk=job.pk, lease=job.lease)
+    return bool(mine.update(lease_until=Now() + settings.LEASE))
 
 
 def give_back(job: Job) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import orjson
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
@@ -10,8 +11,7 @@ from ..lab import catalog
 from ..lab.results import Status
 from ..models import Answer, Checkpoint, Experiment, Individual, Job, Run, Samples
 from ..models.experiments import ACTIVE, UNFINISHED
-from ..models.fields import encode
-from . import claim, lifecycle
+from . import lifecycle, versions
 from .quota import within_limit
 from .wake import wake_on_commit
 
@@ -26,17 +26,27 @@ def _changing(experiment: Experiment) -> Iterator[None]:
         wake_on_commit()
 
 
+def _with_relatives(experiment: Experiment, runs: Runs, *statuses: Status) -> Runs:
+    """Those of the runs, their founders and their dependents that have one of the statuses."""
+    related = Q(pk__in=runs) | Q(source__in=runs) | Q(pk__in=runs.values("source"))
+    return lifecycle.pinned(experiment.runs.filter(related, status__in=statuses))
+
+
 def pause(experiment: Experiment, runs: Runs) -> None:
     """A job that a worker holds still commits, so no work is lost."""
     with _changing(experiment):
-        active = runs.filter(status__in=ACTIVE)
+        # Those that wait for these runs' champions would otherwise seem to be on their way.
+        related = experiment.runs.filter(
+            Q(pk__in=runs) | Q(source__in=runs.filter(status__in=UNFINISHED))
+        )
+        active = lifecycle.pinned(related.filter(status__in=ACTIVE))
         Job.objects.filter(run__in=active).of_evolution().update(ready=False)
         active.update(status=Status.PAUSED)
 
 
 def resume(experiment: Experiment, runs: Runs) -> None:
     with _changing(experiment):
-        paused = lifecycle.pinned(runs.filter(status=Status.PAUSED))
+        paused = _with_relatives(experiment, runs, Status.PAUSED)
         Job.objects.filter(run__in=paused, done=False).update(ready=True)
         lifecycle.reactivate(paused)
 
@@ -47,26 +57,18 @@ def cancel(experiment: Experiment, runs: Runs) -> None:
 
 
 def retry(experiment: Experiment, runs: Runs) -> None:
-    """Go on with failed and cancelled runs, and with those they found or are founded by."""
+    """Go on with failed and cancelled runs from their last finished step."""
     with within_limit(experiment.owner_id), _changing(experiment):
-        related = Q(pk__in=runs) | Q(source__in=runs) | Q(pk__in=runs.values("source"))
-        stopped = lifecycle.pinned(
-            experiment.runs.filter(related, status__in=(Status.FAILED, Status.CANCELLED))
-        )
+        stopped = _with_relatives(experiment, runs, Status.FAILED, Status.CANCELLED)
         lifecycle.reactivate(stopped)
         lifecycle.enqueue(stopped)
-
-
-def stranded(runs: Runs) -> list[int]:
-    """The unfinished runs that the versions installed here cannot continue."""
-    rows = runs.filter(status__in=UNFINISHED).values_list("pk", "software")
-    return [pk for pk, software in rows if claim.objection(encode(software))]
 
 
 def run_afresh(experiment: Experiment, runs: Runs) -> None:
     """Start stranded runs again from generation 0, with the versions installed now."""
     with within_limit(experiment.owner_id), _changing(experiment):
-        again = Run.objects.filter(pk__in=stranded(runs))
+        stranded = map(orjson.loads, versions.stranded(experiment, runs))
+        again = lifecycle.pinned(runs.filter(status__in=UNFINISHED, software__in=list(stranded)))
         for results in (Answer, Individual, Samples, Checkpoint):
             results.objects.filter(run__in=again).delete()
         counters = ("progress", "generations", "robots", "trials", "simulations")

@@ -7,8 +7,7 @@ from ..lab.results import History, Status
 from ..lab.sampling import on_grid
 from ..models import Condition, Run, Samples
 from ..models.experiments import UNFINISHED
-from ..models.fields import encode
-from . import claim, lifecycle
+from . import lifecycle, versions
 
 
 def extend(condition: Condition, generations: int) -> None:
@@ -20,8 +19,8 @@ def extend(condition: Condition, generations: int) -> None:
         raise InputError(
             f"“{condition.name}” cannot be extended: its champions have founded others"
         )
-    for software in condition.runs.order_by().values_list("software", flat=True).distinct():
-        if objection := claim.objection(encode(software)):
+    for software in versions.software_of(condition.runs.all()):
+        if objection := versions.objection(software):
             raise InputError(f"“{condition.name}” cannot be extended here: it {objection}")
     settings = study.settings_model.parse(condition.values | {"generations": generations})
     condition.values = settings.model_dump(mode="json")

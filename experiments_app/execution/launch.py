@@ -13,7 +13,7 @@ from ..lab.errors import InputError
 from ..lab.results import Status
 from ..models import Condition, Experiment, Run
 from ..models.experiments import UNFINISHED
-from . import control, lifecycle
+from . import control, lifecycle, versions
 from .extension import extend
 from .quota import within_limit
 from .wake import wake_on_commit
@@ -58,9 +58,11 @@ def store_definition(
 def launch_or_continue(definition: Definition) -> Experiment:
     """For the command line, where giving the same command again means "go on"."""
     key = hashlib.sha256(definition.to_toml().encode()).hexdigest()
-    begun = Experiment.objects.filter(command_line_key=key, runs__status__in=UNFINISHED).first()
-    if not begun or control.stranded(begun.runs.all()):
+    open_statuses = (*UNFINISHED, Status.FAILED)
+    begun = Experiment.objects.filter(command_line_key=key, runs__status__in=open_statuses).first()
+    if not begun or any(map(versions.objection, versions.software_of(begun.runs.all()))):
         return launch(definition, User.objects.order_by("pk").first(), key)
+    control.retry(begun, begun.runs.filter(status=Status.FAILED))
     control.resume(begun, begun.runs.all())
     return begun
 

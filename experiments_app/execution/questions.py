@@ -10,6 +10,7 @@ from django.utils import timezone
 from ..lab.errors import InputError
 from ..lab.records import Individual, Json
 from ..models import Answer, Experiment, Job, Run
+from . import versions
 from .wake import wake_on_commit
 
 MAX_OPTIONS_LENGTH = 1000
@@ -27,13 +28,14 @@ def ask(
     if len(spelled) > MAX_OPTIONS_LENGTH:
         raise InputError(f"options: longer than {MAX_OPTIONS_LENGTH} characters")
     same = run.answers.filter(number=robot.number, kind=kind, options=spelled)
-    if answer := same.filter(error="").first():
+    if answer := same.exclude(data=None).first():
         return answer
     job = _job(run, robot, kind, options, Job.AWAITED)
     with transaction.atomic():
         Experiment.lock(run.experiment_id)
         same.exclude(error="").delete()  # a failure is worth another try
         if answer := same.first():
+            answer.jobs.update(software=job.software)  # it may be waiting from before an upgrade
             return answer
         recent = Answer.objects.filter(
             asked_by=asker, asked__gt=timezone.now() - timedelta(minutes=1)
@@ -63,12 +65,11 @@ def ask_unprompted(run: Run, robot: Individual, kinds: Sequence[str]) -> None:
 def _job(run: Run, robot: Individual, kind: str, options: Json, rank: float) -> Job:
     study = run.condition.experiment.study
     question = study.question(run.condition.settings, run.seed, robot, kind, options)
-    # Any version may answer, so that robots can still be tried after an upgrade.
     return Job(
         experiment_id=run.experiment_id,
         run=run,
         kind=Job.Kind.QUESTION,
-        software="{}",
+        software=versions.for_questions(run),
         rank=rank,
         data=question.payload,
     )

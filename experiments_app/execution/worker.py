@@ -18,7 +18,7 @@ from ..lab.errors import InputError
 from ..lab.records import Outcome
 from ..models import Job, WorkerStatus
 from ..models.work import JobQuerySet
-from . import claim
+from . import claim, versions
 from .commit import Cost, Failure, commit
 from .compute import Advance, compute
 from .wake import DEPTH, wake
@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_ATTEMPTS = 5
+STUCK_SECONDS = 2 * 3600  # above the longest single trial that settings allow
+UNWANTED_SECONDS = 10  # for a job that was cancelled, deleted or taken over
 # A restart, a full disk, a long lock, or a transaction that PostgreSQL ended while we were frozen.
 DATABASE_TROUBLE = (OperationalError, InterfaceError, InternalError)
 
@@ -39,6 +41,8 @@ class Worker:
         self._dedicated_to = dedicated_to
         self._declined: dict[str, str] = {}
         self._job: Job | None = None
+        self._computing_since: float | None = None
+        self._may_have_spare_jobs = False
         self._busy = threading.Lock()
         self._stopping = threading.Event()
 
@@ -59,29 +63,28 @@ class Worker:
     def work(self) -> None:
         """Do jobs until none is left."""
         with self._busy:
-            wake_others = True
-            while not self._stopping.is_set() and (job := self._insist(self._claim)):
-                if wake_others:
-                    self._insist(self._wake_others)
-                # A step's last piece of work leads to an advance, which lists the next pieces.
-                wake_others = self._see_through(job).kind in {Job.Kind.OPEN, Job.Kind.ADVANCE}
+            self._may_have_spare_jobs = True
+            while not self._stopping.is_set() and self.work_once():
+                pass
 
     def work_once(self) -> bool:
-        job = self._claim()
-        return bool(job and self._see_through(job))
-
-    def _see_through(self, job: Job) -> Job:
+        if not (job := self._insist(self._claim)):
+            return False
+        if self._may_have_spare_jobs:
+            self._insist(self._wake_others)
+        # A step's last piece of work leads to an advance, which lists the next step's pieces.
         while following := self._do(job):
             job = following
-        return job
+        self._may_have_spare_jobs = job.kind in {Job.Kind.OPEN, Job.Kind.ADVANCE}
+        return True
 
     def _jobs(self) -> JobQuerySet:
         jobs = Job.objects.exclude(software__in=list(self._declined))
         return jobs.filter(experiment=self._dedicated_to) if self._dedicated_to else jobs
 
     def _claim(self) -> Job | None:
-        while (job := claim.claim(self._jobs(), self.name)) and claim.objection(job.software):
-            self._declined = self._declined | {job.software: claim.objection(job.software)}
+        while (job := claim.claim(self._jobs(), self.name)) and versions.objection(job.software):
+            self._declined = self._declined | {job.software: versions.objection(job.software)}
             claim.give_back(job)
         return job
 
@@ -104,12 +107,19 @@ class Worker:
         if job.attempts > MAX_ATTEMPTS:
             return Failure(
                 f"{MAX_ATTEMPTS} workers in a row died or fell silent on the same job. "
-                "It may crash the engine or need more memory than they have."
+                "It may crash the engine, never end, or need more memory than they have."
             )
         try:
-            return self._insist(lambda: compute(job))
+            return self._insist(lambda: self._compute(job))
         except Exception as error:
             return _failure(job, error)
+
+    def _compute(self, job: Job) -> Outcome | Advance:
+        self._computing_since = time.monotonic()
+        try:
+            return compute(job)
+        finally:
+            self._computing_since = None
 
     def _insist(self, action: Callable[[], T]) -> T | None:
         """Wait for the database to come back rather than drop finished work."""
@@ -143,12 +153,19 @@ class Worker:
     def report(self) -> None:
         """Renew the lease in hand, and tell the site that this worker is alive."""
         if job := self._job:
-            claim.renew(job)
-        self._declined = claim.declined_software()
+            is_wanted = claim.renew(job)
+            self._exit_if_stuck(job, STUCK_SECONDS if is_wanted else UNWANTED_SECONDS)
+        self._declined = versions.declined_here()
         status = {"seen": Now(), "dedicated_to": self._dedicated_to, "declined": self._declined}
         if not WorkerStatus.objects.filter(name=self.name).update(**status):
             WorkerStatus.objects.filter(seen__lt=Now() - timedelta(hours=1)).delete()
             WorkerStatus.objects.create(name=self.name, **status)
+
+    def _exit_if_stuck(self, job: Job, patience: float) -> None:
+        """A thread cannot be interrupted, but the supervisor replaces a process."""
+        if (since := self._computing_since) and time.monotonic() > since + patience:
+            logger.error("giving up on the %s after %.0f s", job, patience)
+            os._exit(1)
 
 
 def _failure(job: Job, error: Exception) -> Failure:

@@ -10,16 +10,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
-from channels.auth import get_user
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError
 from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
 from pydantic import BaseModel, Field, ValidationError
 
-from ..access import Access, find_access
+from ..access import Access, find_access, user_of_session
 from .hub import Topic, hub, in_own_thread
 from .parts import PARTS
 
@@ -116,11 +114,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
                     return
                 self._access = access
 
-    async def _find_access(self) -> Access | None:
-        # A fresh session each time, so that signing out ends the connection.
-        session = SessionStore(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
-        user = await get_user({"session": session})
-        return await in_own_thread(find_access)(user, **self.scope["url_route"]["kwargs"])
+    @in_own_thread
+    def _find_access(self) -> Access | None:
+        user = user_of_session(self.scope["cookies"])
+        return find_access(user, **self.scope["url_route"]["kwargs"])
 
     def _comes_from_this_site(self) -> bool:
         """Channels' own check would accept a page from any other port of an allowed host."""

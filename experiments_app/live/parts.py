@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from .. import discussion, robots
+from ..execution import versions
 from ..lab import records
 from ..lab.analysis import figures
 from ..lab.errors import InputError
@@ -104,7 +105,7 @@ def champion(request: Request) -> Json | None:
         return {}
     shown = robots.robot_json(run, robot, request.blind)
     recording = run.jobs.filter(answer__number=robot.number, answer__kind__in=shown["unanswered"])
-    return None if recording.exists() else shown
+    return None if recording.filter(software=versions.for_questions(run)).exists() else shown
 
 
 def timeline(request: Request) -> list[tuple[int, int]]:

@@ -34,7 +34,7 @@ class Job(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
     answer = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=10, choices=Kind)
-    software = models.CharField(max_length=400)  # the versions it needs, as JSON; {} is any
+    software = models.CharField(max_length=400)  # the versions it needs, as JSON
     rank = models.FloatField()
     ready = models.BooleanField(default=True)  # false while paused, and once done
     done = models.BooleanField(default=False)
@@ -65,6 +65,9 @@ class Job(models.Model):
 class WorkerStatusQuerySet(models.QuerySet["WorkerStatus"]):
     def connected(self) -> "WorkerStatusQuerySet":
         return self.filter(seen__gt=Now() - settings.LEASE)
+
+    def serving(self, experiment: Experiment) -> "WorkerStatusQuerySet":
+        return self.connected().filter(Q(dedicated_to=None) | Q(dedicated_to=experiment.pk))
 
 
 class WorkerStatus(models.Model):

@@ -9,16 +9,17 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from .. import discussion, export
 from ..access import Access, needs
 from ..execution import control, launch
+from ..fields import ConditionsField
 from ..lab.definition import MAX_REPLICATES
 from ..lab.errors import InputError
 from ..lab.records import Json
-from ..models import Condition, Experiment, Role
+from ..models import Experiment, Role
 from ..status import status_json
 from .responses import download, experiment_page
 
 
 class GrowForm(forms.Form):
-    conditions = forms.ModelMultipleChoiceField(Condition.objects.none())
+    conditions = ConditionsField()
     replicates = forms.IntegerField(required=False, min_value=1, max_value=MAX_REPLICATES)
     generations = forms.IntegerField(required=False, min_value=1)
 

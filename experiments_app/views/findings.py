@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import render
-from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from ..access import Access, needs
-from ..findings import Findings, findings_of
-from ..findings_form import FindingsForm
-from ..findings_gallery import best_bodies
+from ..findings.compute import Findings, findings_of
+from ..findings.form import FindingsForm
+from ..findings.gallery import best_bodies
 from ..lab.analysis import wording
 from ..lab.analysis.verdicts import SMALL_EFFECT
 from ..lab.records import Json
 from ..models import Role
 from ..status import status_json
-from .responses import download, experiment_page
+from .responses import download, experiment_page, file_stem
 
 MOST_TEST_ROWS = 190  # every pair of 20 conditions; the downloads have all
 MOST_CANDIDATES = 300  # conditions offered for comparison, from the newest experiments
@@ -41,7 +40,7 @@ def findings(request: HttpRequest, access: Access) -> HttpResponse:
         "charts": found.charts,
         "isLive": found.is_live,
         "runBases": run_bases,
-        "fileName": slugify(access.name, allow_unicode=True)[:80] or "experiment",
+        "fileName": file_stem(access.name),
     }
     offered = {*form.candidates[:MOST_CANDIDATES], *question.others}
     return experiment_page(

@@ -9,12 +9,11 @@ from itertools import chain, zip_longest
 from django.db.models import F
 from django.http import HttpRequest, HttpResponseBase
 from django.template.loader import render_to_string
-from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from .. import bundle, export, robots
 from ..access import Access, needs
-from ..findings import Findings, Question
+from ..findings.compute import Findings, Question
 from ..lab.analysis import figures
 from ..lab.records import Json
 from ..models import Individual, Role, Run
@@ -22,7 +21,7 @@ from ..models.experiments import ACTIVE
 from ..models.fields import encode
 from ..progress import progress_of
 from .findings import claim_tables, statistics_tables
-from .responses import download
+from .responses import download, file_stem
 
 ENTRY = "js/pages/offline.js"
 PLOTLY = "vendor/plotly-*/plotly-*.min.js"
@@ -68,7 +67,7 @@ def offline_page(reader: Reader) -> str:
     page = {
         "base": reader.url("overview"),
         "study": study.name,
-        "fileName": slugify(reader.name, allow_unicode=True)[:80] or "experiment",
+        "fileName": file_stem(reader.name),
         "champions": champions,
         "charts": {name: chart for _, each in found.paper_figures for name, chart in each.items()},
         "metrics": {key: _of_metric(each) for key, each in by_metric.items()},

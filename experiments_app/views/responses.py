@@ -5,6 +5,7 @@ from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
@@ -37,11 +38,15 @@ def json_response(data: Any, status: int = 200) -> HttpResponse:
     return HttpResponse(encode(data), "application/json", status)
 
 
+def file_stem(title: str) -> str:
+    return slugify(title, allow_unicode=True)[:80] or "experiment"
+
+
 def download(
     request: HttpRequest, chunks: Iterable[str] | Iterable[bytes], title: str, ending: str
 ) -> StreamingHttpResponse:
     """A file named after `title`, sent piece by piece. `ending` is like "-runs.csv"."""
-    name = (slugify(title, allow_unicode=True)[:80] or "experiment") + ending
+    name = file_stem(title) + ending
     return StreamingHttpResponse(
         _lazily(chunks) if isinstance(request, ASGIRequest) else chunks,
         content_type=CONTENT_TYPES.get(ending.rpartition(".")[2], "application/octet-stream"),
@@ -52,5 +57,13 @@ def download(
 async def _lazily(chunks: Iterable[str | bytes]) -> AsyncIterator[str | bytes]:
     """Under ASGI, Django would read a plain iterator to its end before sending anything."""
     remaining = iter(chunks)
-    while (chunk := await sync_to_async(lambda: next(remaining, None))()) is not None:
+
+    def next_chunk() -> str | bytes | None:
+        try:
+            return next(remaining, None)
+        finally:
+            if connection.vendor == "postgresql":
+                connection.close()  # back to the pool, which a few slow downloads would drain
+
+    while (chunk := await sync_to_async(next_chunk)()) is not None:
         yield chunk

@@ -13,8 +13,7 @@ from ..execution import questions
 from ..lab import records
 from ..lab.errors import InputError
 from ..lab.records import Json
-from ..models import Answer, Individual, Role, Run
-from ..progress import workers_for
+from ..models import Answer, Individual, Role, Run, WorkerStatus
 from ..wording import quantity
 from .responses import download, experiment_page, json_response
 
@@ -127,6 +126,7 @@ def _answer_response(access: Access, stored: Answer) -> HttpResponse:
         return json_response({"error": "The trial failed." if access.blind else stored.error})
     if stored.data is not None:
         return json_response({"answer": stored.data})
-    if not workers_for(access.experiment).exists():
-        return json_response({"error": "No worker is connected to run this trial."})
+    needed = stored.jobs.values_list("software", flat=True).first()
+    if all(needed in each.declined for each in WorkerStatus.objects.serving(access.experiment)):
+        return json_response({"error": "No worker that can run this trial is connected."})
     return json_response({"poll": access.url("answer", stored.pk)}, 202)

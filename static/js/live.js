@@ -3,11 +3,18 @@
 import { page, reportConnection } from "./page.js";
 
 const ACCESS_ENDED = 4403;
+const FAILURES_BEFORE_ASKING = 3;
 const LONGEST_WAIT_MS = 5000;
 
 const slots = new Map();
 let socket;
 let failures = 0;
+
+// A refused websocket looks just like a server that is down, but a refused page does not.
+async function isShutOut() {
+  const response = await fetch(page.base, { method: "HEAD" }).catch(() => null);
+  return response?.redirected || response?.status === 404;
+}
 
 function connect() {
   socket = new WebSocket(`${location.origin.replace("http", "ws")}${page.base}live`);
@@ -21,8 +28,8 @@ function connect() {
     if (update.error) reportConnection(update.error);
     else slots.get(slot).show(update.data);
   };
-  socket.onclose = ({ code }) => {
-    if (code === ACCESS_ENDED) {
+  socket.onclose = async ({ code }) => {
+    if (code === ACCESS_ENDED || (failures >= FAILURES_BEFORE_ASKING && (await isShutOut()))) {
       reportConnection("This experiment is no longer open to you, so the page has stopped updating.");
       return;
     }

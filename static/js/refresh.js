@@ -8,6 +8,7 @@ const region = document.getElementById("refreshed");
 async function refresh() {
   try {
     const response = await fetch(location.href);
+    if (!response.ok) throw new Error(response.statusText);
     const fetched = new DOMParser().parseFromString(await response.text(), "text/html");
     const fresh = fetched.getElementById(region.id);
     reportConnection(response.redirected ? "You have been signed out." : "");

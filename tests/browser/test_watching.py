@@ -85,7 +85,9 @@ def test_a_page_says_when_it_is_disconnected_and_catches_up(page, site):
     site.submit(f"{path}act", action="cancel")
     expect(page.locator("#status .badge")).to_have_text("cancelled")
     expect(page.locator("#connection")).to_be_hidden()
-    page.errors[:] = [error for error in page.errors if "WebSocket" not in error]
+    page.errors[:] = [
+        error for error in page.errors if "CONNECTION_" not in error and "WebSocket" not in error
+    ]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 375)])

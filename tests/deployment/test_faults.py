@@ -12,7 +12,7 @@ from tests.support.needs import program
 from tests.support.site import Site, children, evosite, wait_for
 
 LEARNERS = walkers(population=6, generations=12, trial_seconds=15, learning_trials=30)
-GRIPPERS = grippers(generations=400_000, third_objective="conservatism")
+GRIPPERS = grippers(generations=1_000_000, third_objective="conservatism")
 SHORT_LEASE = {"EVOSITE_LEASE_SECONDS": str(LEASE_SECONDS)}
 
 
@@ -38,7 +38,7 @@ def test_faults_change_no_result(deployment, undisturbed, tmp_path):
 def test_a_backup_taken_during_a_run_finishes_identically(deployment, undisturbed, tmp_path):
     backup, elsewhere = tmp_path / "backup", tmp_path / "restored"
     with deployed(deployment, tmp_path / "data", workers=1, **SHORT_LEASE) as site:
-        path = site.launch(LEARNERS)
+        path = site.launch(GRIPPERS)
         under_way(site, path)
         assert evosite(site.data, "backup", backup, **site.variables).returncode == 0
         site.stop()
@@ -50,10 +50,10 @@ def test_a_backup_taken_during_a_run_finishes_identically(deployment, undisturbe
         else:
             elsewhere.mkdir()
             backup.rename(elsewhere / "evosite.sqlite3")
-        with Site(elsewhere, **variables) as restored:
+        with Site(elsewhere, workers=1, **variables) as restored:
             assert restored.live_status(path)["fraction"] < 1
             restored.wait_until_finished(path)
-            assert results(restored, path) == undisturbed[LEARNERS.name]
+            assert results(restored, path) == undisturbed[GRIPPERS.name]
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux's prlimit")

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from django.utils import timezone
 
 from experiments_app.execution import control
 from experiments_app.execution.launch import grow, launch, launch_or_continue
 from experiments_app.execution.worker import Worker
 from experiments_app.lab import runner
 from experiments_app.lab.errors import InputError
-from experiments_app.models import Answer, Experiment, Individual, Job, Run, Samples
+from experiments_app.models import Answer, Experiment, Individual, Job, Run, Samples, WorkerStatus
 from experiments_app.results import results_of
 from experiments_app.status import status_json
 from tests.support.definitions import founded_grippers, grippers, walkers
@@ -168,3 +169,51 @@ def test_deleting_leaves_nothing_of_one_experiment_and_all_of_another():
     assert results_text(kept) == before
     for model in (Answer, Individual, Samples):
         assert set(model.objects.values_list("run", flat=True)) == {Run.objects.get().pk}
+
+
+def test_the_command_line_retries_a_failed_run_instead_of_starting_again():
+    first = launch_or_continue(grippers(replicates=2))
+    work(1)
+    Job.objects.filter(kind="work").update(data={})
+    drain()
+    assert launch_or_continue(grippers(replicates=2)) == first
+    drain()
+    assert set(first.runs.values_list("status", flat=True)) == {"finished"}
+
+
+def test_pausing_a_founder_pauses_the_run_that_waits_for_it():
+    experiment = launch(founded_grippers(), None)
+    founder = experiment.runs.filter(condition__name="Simple")
+    control.pause(experiment, founder)
+    assert set(statuses(experiment).values()) == {"paused"}
+    control.resume(experiment, founder)
+    drain()
+    assert set(statuses(experiment).values()) == {"finished"}
+
+
+def connect_worker(**fields):
+    WorkerStatus.objects.create(name="elsewhere", seen=timezone.now(), **fields)
+
+
+def test_a_run_that_an_older_worker_still_serves_is_not_run_afresh():
+    experiment = launch(grippers(), None)
+    work(2)
+    experiment.runs.update(software={"grasping": "0"})
+    connect_worker()
+    control.run_afresh(experiment, experiment.runs.all())
+    assert experiment.runs.get().generations > 0
+
+
+def test_a_run_that_every_worker_declines_says_so_and_promises_no_time():
+    experiment = launch(grippers(), None)
+    connect_worker(declined={experiment.jobs.get().software: "needs grasping 1, but has 0"})
+    status = status_json(experiment, experiment.runs.all(), blind=False)
+    assert "needs grasping 1, but has 0" in notices(experiment)
+    assert "left" not in status["summary"]
+
+
+def test_a_champion_is_recorded_only_by_the_run_s_own_versions():
+    experiment = launch(walkers(), None)
+    while not experiment.jobs.filter(kind="question").exists():
+        work(1)
+    assert experiment.jobs.values("software").distinct().count() == 1

@@ -83,7 +83,6 @@ def test_an_archive_goes_out_and_comes_back(api, owner):
         ("", "{", 400, "Cannot parse"),
         ("", "[" * 100_000, 400, "Cannot parse"),
         ("", "[]", 400, "valid dictionary"),
-        ("", " " * 3_000_000, 413, "at most"),
         ("", {"study": "grasping", "settings": {"generatons": 1}}, 400, "nearest known one is gen"),
         ("", '{"study": "grasping", "name": "\\ud800"}', 400, "name"),
         ("", '{"study": "grasping", "\\ud800": 1}', 400, ""),

@@ -10,13 +10,13 @@ from functools import cached_property
 from cachetools import TTLCache
 from django.utils.text import slugify
 
-from .lab.analysis import arms, figures, reports, statistics, verdicts
-from .lab.analysis.runs import find_metric
-from .lab.records import Json
-from .lab.results import Results
-from .models import Condition, Experiment, Run
-from .models.experiments import ACTIVE
-from .results import results_of
+from ..lab.analysis import arms, figures, reports, statistics, verdicts
+from ..lab.analysis.runs import find_metric
+from ..lab.records import Json
+from ..lab.results import Results
+from ..models import Condition, Experiment, Run
+from ..models.experiments import ACTIVE
+from ..results import results_of
 
 LIVE_SECONDS = 2  # between builds while runs are going
 

@@ -7,10 +7,11 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from .access import Access, signed_in, visible_to
-from .findings import Question
-from .lab.analysis import figures
-from .models import Condition
+from ..access import Access, signed_in, visible_to
+from ..fields import ConditionsField
+from ..lab.analysis import figures
+from ..models import Condition
+from .compute import Question
 
 MOST_OTHERS = 20
 
@@ -26,8 +27,7 @@ class FindingsForm(forms.Form):
     single_runs = forms.BooleanField(required=False)
     robot_hours = forms.FloatField(label="Hours to build a robot", min_value=0, max_value=10_000)
     trial_seconds = forms.FloatField(label="Seconds per trial", min_value=0, max_value=1_000_000)
-    others = forms.ModelMultipleChoiceField(
-        Condition.objects.none(),
+    others = ConditionsField(
         label="Other experiments",
         required=False,
         error_messages=dict.fromkeys(

@@ -1,0 +1,1 @@
+"""The findings page: what its controls ask, the answer, and the gallery."""
