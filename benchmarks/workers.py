@@ -1,6 +1,6 @@
 """What the run machinery costs, through Celery: `uv run python -m benchmarks.workers [--memory]`.
 
-Each case is one run, done by one worker and then by two. Time counts from the launch to the run's
+Each case is done by one worker and then by two. Time counts from the launch to the
 last commit, and the share in trials is the workers' CPU time in trials over all their wall time.
 """
 
@@ -17,7 +17,8 @@ CASES = {
     "MuJoCo, learning": walkers(
         **PAPER | {"population": 12, "offspring": 10, "generations": 2, "learning_trials": 100}
     ),
-    "MuJoCo, evolution only": walkers(**PAPER, generations=20),
+    "MuJoCo, evolution only": walkers(**PAPER, generations=30),
+    "MuJoCo, evolution only, 3 runs": walkers(**PAPER, generations=10, replicates=3),
     "PyBullet, evolution only": walkers(**PAPER, generations=4, engine="pybullet"),
     "Grasping": grippers(generations=1_000_000),
 }
@@ -27,12 +28,11 @@ MEMORY_TRIALS = 20_000
 def timed_run(site: Site, case: str) -> tuple[float, float]:
     """The seconds it took, and the CPU-seconds of trials."""
     started = time.monotonic()
-    site.launch(CASES[case])
-    last = "SELECT status, trial_seconds FROM @run ORDER BY id DESC LIMIT 1"
-    wait_for(lambda: query(site, last)[0][0] == "finished", 1800)
-    seconds = time.monotonic() - started
+    runs = f"FROM @run WHERE experiment_id = {site.launch(CASES[case]).split('/')[2]}"
+    wait_for(lambda: not query(site, f"SELECT 1 {runs} AND status != 'finished'"), 1800)
+    figures = time.monotonic() - started, query(site, f"SELECT sum(trial_seconds) {runs}")[0][0]
     wait_until_idle(site)
-    return seconds, query(site, last)[0][1]
+    return figures
 
 
 def efficiency(cases: list[str]) -> None:

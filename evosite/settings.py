@@ -171,7 +171,7 @@ else:
     CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "evosite.transport:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
-        "polling_interval": 0.02,
+        "polling_interval": 0.05,
         "data_folder_in": str(DATA_DIR / "queue"),
         "control_folder": str(DATA_DIR / "queue"),
     }

@@ -37,7 +37,7 @@ def commit(job: Job, result: records.Outcome | Advance | Failure, cost: Cost) ->
         return None
     if job.kind == Job.Kind.QUESTION:
         assert not isinstance(result, Advance)
-        _store_answer(job, result)
+        _store_answer(job, result, cost)
         return None
 
     run = job.run
@@ -55,8 +55,14 @@ def commit(job: Job, result: records.Outcome | Advance | Failure, cost: Cost) ->
     return _store_work(job, result, changes)
 
 
-def _store_answer(job: Job, result: records.Outcome | Failure) -> None:
+def _store_answer(job: Job, result: records.Outcome | Failure, cost: Cost) -> None:
     this = Job.objects.filter(pk=job.pk)
+    if isinstance(result, records.Outcome) and this.filter(answer__asked_by="").exists():
+        # Recording and checking its champions is part of what a run costs.
+        Run.objects.filter(pk=job.run_id).update(
+            cpu_seconds=F("cpu_seconds") + cost.cpu_seconds,
+            trial_seconds=F("trial_seconds") + result.trial_seconds,
+        )
     if isinstance(result, records.Outcome) and not result.done:
         this.update(data=result.data, rank=Job.BEFORE_RUNS)
         return

@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_ATTEMPTS = 5
+LINGER_SECONDS, LINGER_LOOKS = 0.12, 20
 STUCK_SECONDS = 2 * 3600  # above the longest single trial that settings allow
 UNWANTED_SECONDS = 10  # for a job that was cancelled, deleted or taken over
 # A restart, a full disk, a long lock, or a transaction that PostgreSQL ended while we were frozen.
@@ -64,8 +65,16 @@ class Worker:
         """Do jobs until none is left."""
         with self._busy:
             self._may_have_spare_jobs = True
-            while not self._stopping.is_set() and self.work_once():
+            while not self._stopping.is_set() and (self.work_once() or self._linger()):
                 pass
+
+    def _linger(self) -> bool:
+        """Whether a job turns up soon. A run's next step often does, sooner than a message."""
+        for _ in range(LINGER_LOOKS):
+            time.sleep(LINGER_SECONDS / LINGER_LOOKS)
+            if self._insist(self._jobs().claimable().exists):
+                return True
+        return False
 
     def work_once(self) -> bool:
         if not (job := self._insist(self._claim)):

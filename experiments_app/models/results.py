@@ -1,6 +1,6 @@
 """What runs have found."""
 
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Self
 
 import numpy as np
@@ -85,7 +85,8 @@ class Individual(models.Model):
 
     @classmethod
     def holding(cls, run_id: int, record: records.Individual) -> Self:
-        return cls(run_id=run_id, **asdict(record))
+        # Not `asdict`, which would copy every genome.
+        return cls(run_id=run_id, **{f.name: getattr(record, f.name) for f in fields(record)})
 
     @classmethod
     def find(cls, run_id: int, number: int | None) -> records.Individual | None:

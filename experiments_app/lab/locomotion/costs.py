@@ -8,9 +8,9 @@ from .lifetime import trials_of
 from .settings import LocomotionSettings
 from .streams import Stream
 
-# A job costs about 10 ms of bookkeeping, and workers wait for a generation's last job to end.
+# A job costs about 5 ms of bookkeeping, and workers wait for a generation's last job to end.
 LONGEST_BATCH = 0.7
-SHORTEST_BATCH = 0.1
+SHORTEST_BATCH = 0.04
 SHARE_OF_THE_REST = 0.45
 
 # From runs of the paper's design: robots start small, and grow for about 15 generations.

@@ -112,7 +112,7 @@ def test_a_connection_that_our_controller_lacks_is_reported():
         ("a: &a [1, 1]\nb: [*a, *a]", "line 2: YAML aliases"),
         ("- " * 500_000, "nested too deeply"),
         ("body: " + "[" * 500_000, "nested too deeply|maximum nesting depth"),
-        ("body: [" + "1," * 500_000 + "]", "too many values"),
+        ("body: [" + "1," * 400_000 + "]", "too many values"),
         ("#" * 3_000_000, "too long"),
     ],
     ids=lambda value: value[-25:].strip("\0"),
@@ -152,7 +152,7 @@ def test_the_longest_body_survives_a_round_trip_and_a_longer_one_is_refused():
         return write_robot(Phenotype(body, Brain(())), "snake")
 
     assert len(read_robot(snake(MAX_MODULES)).body) == MAX_MODULES
-    with pytest.raises(InputError, match="the body has 201 modules"):
+    with pytest.raises(InputError, match="the body has 121 modules"):
         read_robot(snake(MAX_MODULES + 1))
 
 
