@@ -47,6 +47,7 @@ def web(host: str, port: str) -> None:
         timeout_graceful_shutdown=2,
     )
     config.load()
+    import_module(settings.ROOT_URLCONF)
     catalog.studies()  # slow to import, and the first page needs them
     threading.Thread(target=_warm_pages, daemon=True).start()
     server = uvicorn.Server(config)
@@ -61,7 +62,6 @@ def _warm_pages() -> None:
     from experiments_app.lab import catalog
     from experiments_app.models import Individual
 
-    import_module(settings.ROOT_URLCONF)
     for study in catalog.studies():
         if robot := Individual.objects.filter(run__experiment__study_name=study.name).order_by()[
             :1

@@ -62,13 +62,18 @@ class Child:
 
 class Supervisor:
     def __init__(self, *children: Sequence[str]) -> None:
-        self._children = [Child(arguments) for arguments in children]
+        self._first = children
+        self._children: list[Child] = []
 
     def __enter__(self) -> Self:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        for child in self._children:
-            child.start()
+        self.add(*self._first)
         return self
+
+    def add(self, *children: Sequence[str]) -> None:
+        for child in map(Child, children):
+            child.start()
+            self._children.append(child)
 
     def tend(self) -> None:
         """Restart the children that have died. One that ended well has done its job."""

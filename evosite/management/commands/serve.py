@@ -46,11 +46,12 @@ class Command(BaseCommand):
         invitation = Invitation.for_first_account()
         first_page = address + (invitation.get_absolute_url() if invitation else "/")
 
-        children = [["web", host, str(port)], ["compiler"], *[["worker"]] * workers]
-        with Supervisor(*children) as supervisor:
+        with Supervisor(["web", host, str(port)]) as supervisor:
             while not _answers(local, port):
                 supervisor.tend()
                 time.sleep(0.05)
+            # Only now, so that their imports do not hold up the first page.
+            supervisor.add(["compiler"], *[["worker"]] * workers)
             self.stdout.write(
                 f"Evosite is at {address}/ with {workers} worker(s). Ctrl-C stops it."
             )

@@ -1,0 +1,53 @@
+"""Jobs that kill or hang a real worker, by way of a user's fitness function."""
+
+import pytest
+
+from tests.support.definitions import walkers
+from tests.support.site import Site, children, wait_for
+
+PLUGIN = """
+import os, pathlib, time
+
+def crash(walk):
+    if pathlib.Path(__file__).with_name("broken").exists():
+        os._exit(9)
+    return walk.speed
+
+def hang(walk):
+    pathlib.Path(__file__).with_name("hanging").touch()
+    time.sleep(3600)
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plugin")
+    (folder / "unruly.py").write_text(PLUGIN)
+    (info := folder / "unruly-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: unruly\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(
+        "[evosite.fitness]\ncrash=unruly:crash\nhang=unruly:hang"
+    )
+    with Site(
+        folder / "data", workers=1, PYTHONPATH=str(folder), EVOSITE_LEASE_SECONDS="1"
+    ) as site:
+        yield site
+
+
+def test_a_job_that_keeps_killing_its_worker_fails_with_the_cause_and_can_be_retried(site):
+    (broken := site.data.with_name("broken")).touch()
+    path = site.launch(walkers(fitness_function="crash", population=2, generations=1))
+    wait_for(lambda: site.status(path) == "failed", 180)
+    assert "workers in a row died" in str(site.live_status(path)["notices"])
+    broken.unlink()
+    site.submit(f"{path}act", action="retry")
+    site.wait_until_finished(path)
+
+
+def test_cancelling_frees_a_worker_whose_job_never_ends(site):
+    path = site.launch(walkers(fitness_function="hang"))
+    wait_for(site.data.with_name("hanging").exists)
+    (stuck,) = children(site.process, "worker")
+    site.submit(f"{path}act", action="cancel")
+    site.finish(walkers())
+    assert children(site.process, "worker") != [stuck]
