@@ -1,5 +1,6 @@
 """Ready-made locomotion experiments."""
 
+from ..physics.engine import installed_engines
 from ..records import Json, Preset
 
 
@@ -49,7 +50,7 @@ PRESETS = (
         "Evolve a walker",
         "Bodies and brains evolve together, from twitching to walking.",
         {
-            "engine": "pybullet",
+            "engine": next(iter(installed_engines())),  # PyBullet, where there is one
             "population": 60,
             "offspring": 30,
             "generations": 28,
