@@ -42,7 +42,7 @@ def stranded(experiment: Experiment, runs: QuerySet[Run]) -> dict[str, str]:
 
 
 def for_questions(run: Run) -> str:
-    """The run's own versions or, after an upgrade, today's, so that its robots can still be tried."""
+    """The run's own versions or, after an upgrade, today's, so that its robots can be tried."""
     if not objection(encode(run.software)):
         return encode(run.software)
     return encode(catalog.software(run.condition.experiment.study, run.condition.settings))
