@@ -2,12 +2,17 @@
 
 import json
 
+from asgiref.testing import ApplicationCommunicator
 from channels.testing import WebsocketCommunicator
 
 from evosite.asgi import application
 
 
 class Page(WebsocketCommunicator):
+    # Channels' own keep database connections open, unlike a server, and so drain the pool.
+    send_input = ApplicationCommunicator.send_input
+    receive_output = ApplicationCommunicator.receive_output
+
     def __init__(self, client, experiment, origin="http://testserver"):
         """`experiment` may be a share link, or an address."""
         headers = {"host": "testserver", "origin": origin}
