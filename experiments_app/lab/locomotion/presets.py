@@ -72,8 +72,8 @@ PRESETS = (
     _preset(
         "walkers-hour",
         "Miras et al. 2020, scaled down",
-        "The paper's comparison with a fifth of the robots, and six runs each.",
-        _open_loop(20, 30),
+        "The paper's comparison with a fifth of the population, 25 generations and six runs each.",
+        _open_loop(20, 25),
         _both_arms(100),
         replicates=6,
     ),
