@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from math import inf, isnan
 from typing import Any
 
-from django.db.models import F, QuerySet
-
 from .. import discussion, robots
 from ..execution import versions
 from ..lab import records
@@ -15,6 +13,7 @@ from ..lab.errors import InputError
 from ..lab.records import Json, Metric
 from ..lab.results import Status
 from ..models import Experiment, Individual, Run, Samples
+from ..models.experiments import RunQuerySet
 from ..models.results import front_of
 from ..progress import progress_of
 from ..results import results_of
@@ -32,7 +31,7 @@ class Request:
     options: Mapping[str, str]
 
     @property
-    def runs(self) -> QuerySet[Run]:
+    def runs(self) -> RunQuerySet:
         """All of the experiment's, unless the options name a run or a condition."""
         runs = self.experiment.runs.all()
         for option, lookup in (("run", "pk"), ("condition", "condition__position")):
@@ -98,8 +97,7 @@ def curves(request: Request) -> Json:
 
 def champion(request: Request) -> Json | None:
     """The best robot so far, once a worker has recorded it."""
-    ranked = request.runs.exclude(champion=None).order_by(F("score").desc(nulls_last=True), "pk")
-    run = ranked.select_related("condition__experiment").first()
+    run = request.runs.best_first().select_related("condition__experiment").first()
     robot = run and Individual.find(run.pk, run.champion)
     if not run or not robot:
         return {}

@@ -87,6 +87,12 @@ class Condition(models.Model):
         return self.experiment.study.settings_model.model_validate(self.values)
 
 
+class RunQuerySet(models.QuerySet["Run"]):
+    def best_first(self) -> "RunQuerySet":
+        """Those that have a champion, by its score."""
+        return self.exclude(champion=None).order_by(F("score").desc(nulls_last=True), "pk")
+
+
 class Run(models.Model):
     """Kept narrow, since pages read every run of an experiment."""
 
@@ -112,6 +118,8 @@ class Run(models.Model):
     champion = models.BigIntegerField(null=True)  # its number
     score = models.FloatField(null=True)  # the champion's
     headline = models.FloatField(null=True)  # the study's first metric, in the last sample
+
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

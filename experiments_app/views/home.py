@@ -30,8 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
         places = ("name", "notes", "study_name", "owner__username")
         matches = {f"{place}__icontains": word for place in places}
         experiments = experiments.filter(Q(**matches, _connector=Q.OR))
-    best = Run.objects.filter(experiment=OuterRef("pk")).exclude(champion=None)
-    best = best.order_by(F("score").desc(nulls_last=True), "pk")
+    best = Run.objects.filter(experiment=OuterRef("pk")).best_first()
     experiments = experiments.annotate(best_run=Subquery(best.values("pk")[:1]))
     listing = Paginator(experiments, PAGE_SIZE).get_page(request.GET.get("page"))
     cards = list(_cards(list(listing)))

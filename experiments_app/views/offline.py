@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from django.db.models import F
 from django.http import HttpRequest, HttpResponseBase
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
@@ -115,8 +114,8 @@ def _of_metric(found: Findings) -> Json:
 
 
 def _ranked_runs(reader: Reader) -> list[Run]:
-    runs = reader.experiment.runs.exclude(champion=None).prefetch_related("condition__experiment")
-    return list(runs.order_by(F("score").desc(nulls_last=True), "pk"))
+    runs = reader.experiment.runs.best_first()
+    return list(runs.prefetch_related("condition__experiment"))
 
 
 def _champions(reader: Reader, ranked: list[Run], cited: Collection[int]) -> dict[str, Json]:

@@ -12,7 +12,6 @@ from evosite.management.options import add_workers_option, read_file
 from evosite.supervisor import Supervisor, migrate
 from experiments_app import export
 from experiments_app.execution.launch import launch_or_continue
-from experiments_app.lab import catalog
 from experiments_app.lab.definition import Definition
 from experiments_app.lab.errors import InputError
 from experiments_app.lab.results import Status
@@ -66,7 +65,7 @@ class Command(BaseCommand):
 def _read(name: str) -> Definition:
     if Path(name).is_file() or Path(name).suffix:
         return Definition.from_toml(read_file(Path(name)))
-    return Definition.parse(catalog.preset(name).definition)
+    return Definition.from_preset(name)
 
 
 def _follow(experiment: Experiment, supervisor: Supervisor) -> None:
