@@ -14,6 +14,7 @@ from .settings import Settings
 
 S = TypeVar("S", bound=Settings)
 
+SCORE = "score"  # an individual's, where a metric's key is asked for
 REPLAY = "replay"  # the question whose answer the viewer plays
 CHECK = "check"  # the question whose answer has a `verdict` and a one-sentence `summary`
 
@@ -74,6 +75,14 @@ class Study(ABC, Generic[S]):
     @abstractmethod
     def methods(self, settings: S) -> str:
         """A few sentences for a paper's methods section that say what a condition does."""
+
+    def scale(self, settings: S, metric: str) -> str:
+        """What a metric measures under these settings, in words; "" if that never varies.
+
+        Values on different scales must not be tested or ranked against each other. `metric` is
+        the key of a sample's or a robot's metric, or `SCORE`.
+        """
+        return ""
 
     def packages(self, settings: S) -> Sequence[str]:
         """The distributions whose versions a run's results depend on."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..records import Download, Individual, Job, Json, Metric, Outcome, Sample, Step
-from ..study import Study
+from ..study import SCORE, Study
 from . import picture, report
 from .genome import read_genome
 from .paper import PAPER
@@ -91,6 +91,15 @@ class Grasping(Study[GraspingSettings]):
         counts = settings.controller == "network" and settings.rules == "published"
         key = "environments_passed" if counts else "grasping"
         return key, key
+
+    def scale(self, settings: GraspingSettings, metric: str) -> str:
+        if metric == SCORE and settings.objective != "grasping":
+            return "grasping × modularity"
+        if metric not in (SCORE, "grasping"):
+            return ""
+        if settings.controller == "simple":
+            return "the mean over four objects (0 to 1)"
+        return "the sum over environments (0 to 60)"
 
     def front_axes(self, settings: GraspingSettings) -> Sequence[str]:
         score = "grasping" if settings.objective == "grasping" else report.PRODUCT

@@ -6,7 +6,7 @@ from typing import Any
 from ..physics.engine import ENGINES, installed_engines
 from ..physics.trial import Simulator
 from ..records import Download, Individual, Job, Json, Outcome, Step
-from ..study import CHECK, REPLAY, Study
+from ..study import CHECK, REPLAY, SCORE, Study
 from . import files, questions, wording
 from .classics import CLASSICS
 from .costs import run_cost
@@ -59,6 +59,9 @@ class Locomotion(Study[LocomotionSettings]):
     def headline(self, settings: LocomotionSettings) -> tuple[str, str]:
         key = "speed" if settings.task == "any" and not settings.fitness_function else "fitness"
         return f"{key}_mean", key
+
+    def scale(self, settings: LocomotionSettings, metric: str) -> str:
+        return wording.fitness(settings) if metric == SCORE or "fitness" in metric else ""
 
     def methods(self, settings: LocomotionSettings) -> str:
         return wording.methods(settings)

@@ -63,19 +63,23 @@ def _trials(settings: LocomotionSettings) -> str:
         "rough": f"rough ground (bumps of up to {settings.bump_height:g} cm, "
         f"seed {settings.terrain_seed})",
     }[settings.terrain]
-    fitness = {
+    return (
+        f"A trial lasted {settings.trial_seconds:g} s in {ENGINES[settings.engine].label}, on "
+        f"{ground} with friction {settings.friction:g}. Fitness was {fitness(settings)}. Robots "
+        "whose parts overlapped at rest, or whose simulation failed, got none."
+    )
+
+
+def fitness(settings: LocomotionSettings) -> str:
+    task = {
         "any": "the speed of the centre of mass in any direction",
         "forward": "the forward velocity of the centre of mass, a tenth of it if negative",
         "target": "the rate at which the centre of mass neared a target at "
         f"({settings.target_x:g} m, {settings.target_y:g} m)",
     }[settings.task]
     if settings.fitness_function:
-        fitness = f"given by the function “{settings.fitness_function}”"
-    return (
-        f"A trial lasted {settings.trial_seconds:g} s in {ENGINES[settings.engine].label}, on "
-        f"{ground} with friction {settings.friction:g}. Fitness was {fitness}. Robots whose parts "
-        "overlapped at rest, or whose simulation failed, got none."
-    )
+        return f"given by the function “{settings.fitness_function}”, which was told {task}"
+    return task
 
 
 def changes(parent: Individual, child: Individual) -> str:
