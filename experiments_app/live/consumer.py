@@ -5,7 +5,7 @@ gets `{"slot": "chart", "update": {"data": …}}` whenever that changes.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
@@ -17,8 +17,9 @@ from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
 from pydantic import BaseModel, Field, ValidationError
 
+from .. import turns
 from ..access import Access, find_access, user_of_session
-from .hub import Topic, hub, in_own_thread
+from .hub import Listener, Topic, hub, in_own_thread
 from .parts import PARTS
 
 MAX_SLOTS = 16
@@ -38,10 +39,11 @@ class Watch(BaseModel):
 
 class LiveConsumer(AsyncWebsocketConsumer):
     experiment_id: int
+    _visitor: Hashable
 
     def __init__(self) -> None:
         super().__init__()
-        self._slots: dict[str, tuple[Topic, Callable[[str], None]]] = {}
+        self._slots: dict[str, tuple[Topic, Listener]] = {}
         self._unsent: dict[str, str] = {}
         self._has_unsent = asyncio.Event()
         self._in_doubt = asyncio.Event()
@@ -73,7 +75,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         options = tuple(sorted(watch.options.items()))
         topic = Topic(self.experiment_id, self._access.blind, watch.part, options)
         self._slots[watch.slot] = topic, partial(self._offer, watch.slot)
-        hub.listen(*self._slots[watch.slot])
+        hub.listen(*self._slots[watch.slot], self._visitor)
         self._heard += 1
         if self._heard > BURST:
             await asyncio.sleep(0.2)
@@ -116,8 +118,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     @in_own_thread
     def _find_access(self) -> Access | None:
-        user = user_of_session(self.scope["cookies"])
-        return find_access(user, **self.scope["url_route"]["kwargs"])
+        user, address = user_of_session(self.scope["cookies"]), self.scope["url_route"]["kwargs"]
+        self._visitor = turns.visitor(user.pk, address.get("token"))
+        return find_access(user, **address)
 
     def _comes_from_this_site(self) -> bool:
         """Channels' own check would accept a page from any other port of an allowed host."""

@@ -1,13 +1,14 @@
 """The poller. It notices new revisions, rebuilds the watched parts and hands them to viewers.
 
 A viewer always gets a part's latest state and never a backlog, so a reconnecting page catches up
-by itself and a stalled one holds one message per part.
+by itself and a stalled one holds one message per part. A part is built in the turn of one of its
+viewers, and not at all if the last of them has left by then.
 """
 
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from math import inf
@@ -15,6 +16,7 @@ from typing import NamedTuple, Protocol
 
 from channels.db import database_sync_to_async
 
+from .. import turns
 from ..lab.errors import InputError
 from ..models import Experiment
 from ..models.fields import encode
@@ -27,6 +29,9 @@ REST_FACTOR = 4  # a costly part takes at most a fifth of a core
 
 # By default all consumers share one thread, in which a slow figure would hold up the rest.
 in_own_thread = partial(database_sync_to_async, thread_sensitive=False)
+
+
+Listener = Callable[[str], None]
 
 
 class Topic(NamedTuple):
@@ -44,7 +49,7 @@ class Viewer(Protocol):
 
 @dataclass
 class Feed:
-    listeners: set[Callable[[str], None]] = field(default_factory=set)
+    listeners: dict[Listener, Hashable] = field(default_factory=dict)  # with their visitors
     message: str | None = None
     revision: int = -1
     not_before: float = -inf
@@ -72,19 +77,22 @@ class Hub:
     def leave(self, viewer: Viewer) -> None:
         self._viewers.discard(viewer)
 
-    def listen(self, topic: Topic, listener: Callable[[str], None]) -> None:
-        if topic not in self._feeds:
-            self._feeds[topic] = Feed()
+    def listen(self, topic: Topic, listener: Listener, visitor: Hashable) -> None:
+        is_new = topic not in self._feeds
+        feed = self._feeds.setdefault(topic, Feed())
+        feed.listeners[listener] = visitor
+        if is_new:
             self._rebuild(topic)
-        feed = self._feeds[topic]
-        feed.listeners.add(listener)
-        if feed.message:
+        elif feed.message:
             listener(feed.message)
 
-    def unlisten(self, topic: Topic, listener: Callable[[str], None]) -> None:
-        self._feeds[topic].listeners.remove(listener)
-        if not self._feeds[topic].listeners:
+    def unlisten(self, topic: Topic, listener: Listener) -> None:
+        feed = self._feeds[topic]
+        del feed.listeners[listener]
+        if not feed.listeners:
             del self._feeds[topic]
+            if feed.building:
+                feed.building.cancel()
 
     async def _poll_while_watched(self) -> None:
         while self._viewers:
@@ -115,8 +123,11 @@ class Hub:
 
 async def _refresh(topic: Topic, feed: Feed) -> None:
     part, started = PARTS[topic.part], time.monotonic()
+    # Charts have a turn of their own, so that the status never waits for one.
+    places = ((visitor, part.is_chart) for visitor in feed.listeners.values())
+    place = min(places, key=turns.is_busy)
     try:
-        feed.revision, message, cpu_seconds = await _build(topic)
+        feed.revision, message, cpu_seconds = await turns.in_turn(place, partial(_build, topic))
         rest = max(part.least_seconds, REST_FACTOR * cpu_seconds)
         if message and message != feed.message:
             feed.message = message

@@ -53,6 +53,7 @@ class Part:
     build: Callable[[Request], Any]  # None means "keep showing what you have"
     least_seconds: float  # between builds
     most_seconds: float = inf  # for what can change with no new revision
+    is_chart: bool = False
 
 
 def status(request: Request) -> Json:
@@ -145,9 +146,9 @@ def discussion_stamp(request: Request) -> str:
 PARTS = {
     "status": Part(status, 0.15, most_seconds=2),  # workers come and go
     "runs": Part(runs, 0.5),
-    "curves": Part(curves, 1),
+    "curves": Part(curves, 1, is_chart=True),
     "champion": Part(champion, 0.5),
     "timeline": Part(timeline, 1),
-    "population": Part(population, 1),
+    "population": Part(population, 1, is_chart=True),
     "discussion": Part(discussion_stamp, 1, most_seconds=30),  # the admin deletes comments too
 }

@@ -1,11 +1,13 @@
 """The offline page: an experiment's findings and champions in one HTML file."""
 
 import secrets
+import threading
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from cachetools import TTLCache, cached
 from django.http import HttpRequest, HttpResponseBase
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
@@ -19,6 +21,7 @@ from ..models import Individual, Role, Run
 from ..models.experiments import ACTIVE
 from ..models.fields import encode
 from ..progress import progress_of
+from .costly import costly
 from .findings import claim_tables, statistics_tables
 from .responses import download, file_stem
 
@@ -26,6 +29,7 @@ ENTRY = "js/pages/offline.js"
 PLOTLY = "vendor/plotly-*/plotly-*.min.js"
 STYLES = ("vendor/pico-*/pico.min.css", "css/theme.css", "css/site.css", "css/findings.css")
 CHAMPION_BYTES = 20_000_000  # before packing; the lesser champions beyond it are left out
+CACHE_BYTES = 60_000_000
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,23 @@ class Reader(Access):
 
 
 @require_safe
+@costly
 @needs(Role.LINK_HOLDER)
 def offline(request: HttpRequest, access: Access) -> HttpResponseBase:
     is_blind = access.blind or "blind" in request.GET
     reader = Reader(access.experiment, Role.LINK_HOLDER, is_blind=is_blind)
-    return download(request, [offline_page(reader)], reader.name, ".html")
+    return download(request, [_shared_page(reader)], reader.name, ".html")
+
+
+def _state(reader: Reader) -> Hashable:
+    it = reader.experiment
+    return it.pk, it.created, it.revision, it.name, it.notes, it.owner_id, reader.blind
+
+
+# The condition makes those who ask during a build wait for that build.
+@cached(TTLCache(CACHE_BYTES, ttl=300, getsizeof=len), key=_state, condition=threading.Condition())
+def _shared_page(reader: Reader) -> bytes:
+    return offline_page(reader).encode()
 
 
 def offline_page(reader: Reader) -> str:

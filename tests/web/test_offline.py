@@ -34,6 +34,7 @@ def test_a_full_page_keeps_each_condition_s_best_and_says_so(signed_in, owner, m
     assert len(champions) == 6
     best = max(champions.values(), key=lambda robot: robot["score"])
     monkeypatch.setattr(offline, "CHAMPION_BYTES", len(encode(best)))
+    offline._shared_page.cache_clear()
     text, champions, _ = saved(signed_in, experiment)
     leaders = (each.runs.order_by("-score").first() for each in experiment.conditions.all())
     assert champions.keys() == {str(run.pk) for run in leaders}
