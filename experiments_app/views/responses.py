@@ -1,11 +1,9 @@
 """What the views of an experiment answer with."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import Iterable
 from typing import Any
 
-from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
@@ -15,6 +13,7 @@ from django.utils.text import slugify
 from ..access import Access
 from ..lab.records import Json
 from ..models.fields import encode
+from .costly import piece_by_piece
 
 CONTENT_TYPES = {"zip": "application/zip", "csv": "text/csv; charset=utf-8"}
 
@@ -48,22 +47,7 @@ def download(
     """A file named after `title`, sent piece by piece. `ending` is like "-runs.csv"."""
     name = file_stem(title) + ending
     return StreamingHttpResponse(
-        _lazily(chunks) if isinstance(request, ASGIRequest) else chunks,
+        piece_by_piece(request, chunks) if isinstance(request, ASGIRequest) else chunks,
         content_type=CONTENT_TYPES.get(ending.rpartition(".")[2], "application/octet-stream"),
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
-
-
-async def _lazily(chunks: Iterable[str | bytes]) -> AsyncIterator[str | bytes]:
-    """Under ASGI, Django would read a plain iterator to its end before sending anything."""
-    remaining = iter(chunks)
-
-    def next_chunk() -> str | bytes | None:
-        try:
-            return next(remaining, None)
-        finally:
-            if connection.vendor == "postgresql":
-                connection.close()  # back to the pool, which a few slow downloads would drain
-
-    while (chunk := await sync_to_async(next_chunk)()) is not None:
-        yield chunk
