@@ -18,6 +18,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
+from .lab import blind
 from .lab.definition import Definition
 from .models import Experiment, Membership, Role, Run, ShareLink
 
@@ -52,6 +53,16 @@ class Access:
             for each in whole.conditions
         )
         return replace(whole, name=self.name, conditions=tuple(conditions))
+
+    def software(self) -> list[str]:
+        """The name and version of everything that the results depend on."""
+        study, found = self.experiment.study, set[tuple[str, str]]()
+        for condition in self.experiment.conditions.all():
+            for used in condition.runs.order_by().values_list("software", flat=True).distinct():
+                if self.blind:
+                    used = blind.software(study, study.anonymous(condition.settings), used)
+                found.update(used.items())
+        return sorted(f"{name} {version}" for name, version in found)
 
     @property
     def is_member(self) -> bool:
