@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, count
 from math import comb, sqrt
 from statistics import NormalDist
 from typing import NamedTuple, Self
@@ -44,11 +44,11 @@ def mean_interval(table: Floats) -> Band:
     """The mean and its 95% interval by Student's t. A single value has no interval."""
     from scipy.special import stdtrit
 
-    count = np.isfinite(table).sum(axis=0)
+    runs = np.isfinite(table).sum(axis=0)
     with np.errstate(invalid="ignore", divide="ignore"):
-        mean = np.nansum(table, axis=0) / count
-        error = np.sqrt(np.nansum((table - mean) ** 2, axis=0) / (count - 1) / count)
-    half = stdtrit(count - 1, 1 - ALPHA / 2) * error
+        mean = np.nansum(table, axis=0) / runs
+        error = np.sqrt(np.nansum((table - mean) ** 2, axis=0) / (runs - 1) / runs)
+    half = stdtrit(runs - 1, 1 - ALPHA / 2) * error
     return Band(mean - half, mean, mean + half)
 
 
@@ -146,6 +146,17 @@ class Comparison:
 def _testable(m: int, n: int) -> bool:
     # The most extreme of the comb(m + n, m) orders, in either direction, must be rare enough.
     return min(m, n) > 1 and comb(m + n, min(m, n, EXACT_UP_TO)) > 2 / ALPHA
+
+
+def _smallest_p(m: int, n: int) -> float:
+    """The p of two groups that do not overlap: two of all the ways to split the runs."""
+    return 2 / comb(m + n, m)
+
+
+def replicates_needed(conditions: int) -> int:
+    """The fewest runs of each condition with which a pair can be significant after correction."""
+    pairs = comb(conditions, 2)
+    return next(runs for runs in count(1) if pairs * _smallest_p(runs, runs) < ALPHA)
 
 
 def _lowest_share(observed: float, m: int, n: int) -> float:

@@ -125,3 +125,8 @@ def test_quartiles_skip_undefined_values_as_numpy_does(table):
 def test_an_unknown_metric_is_refused_with_the_known_ones():
     with pytest.raises(InputError, match="speed, size"):
         groups(results({"A": []}), "sped")
+
+
+@pytest.mark.parametrize(("conditions", "needed"), [(1, 1), (2, 4), (3, 5), (8, 7), (100, 11)])
+def test_more_conditions_need_more_replicates(conditions, needed):
+    assert statistics.replicates_needed(conditions) == needed
