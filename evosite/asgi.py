@@ -13,5 +13,8 @@ pages = get_asgi_application()
 from experiments_app.live.routing import websockets  # noqa: E402
 
 from .body_limit import limit_bodies  # noqa: E402
+from .whole_posts import finish_posts  # noqa: E402
 
-application = ProtocolTypeRouter({"http": limit_bodies(pages), "websocket": websockets})
+application = ProtocolTypeRouter(
+    {"http": limit_bodies(finish_posts(pages)), "websocket": websockets}
+)

@@ -1,5 +1,6 @@
 """Refuses an oversized request at once. Django would first spool all of it to disk."""
 
+import json
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -11,6 +12,7 @@ from django.urls import reverse
 from experiments_app.access import user_of_session
 from experiments_app.archive.format import MAX_UNPACKED_BYTES
 from experiments_app.models import ApiToken
+from experiments_app.refusals import is_for_api
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
@@ -24,10 +26,10 @@ def limit_bodies(application: Application) -> Application:
         if size > limit and await _brings_archive(scope["path"], headers):
             limit = MAX_UNPACKED_BYTES
         if "transfer-encoding" in headers:
-            await _refuse(send, 411, "Send the request with a Content-Length.")
+            await _refuse(scope, send, 411, "Send the request with a Content-Length.")
         elif size > limit:
             cause = f"The limit is {limit:,} bytes; a signed-in user's archive may have 2 GB."
-            await _refuse(send, 413, cause)
+            await _refuse(scope, send, 413, cause)
         else:
             await application(scope, receive, send)
 
@@ -43,7 +45,10 @@ def _brings_archive(path: str, headers: dict[str, str]) -> bool:
     return user_of_session(cookies).is_authenticated or bool(ApiToken.user_of(token))
 
 
-async def _refuse(send: Any, status: int, cause: str) -> None:
-    headers = [(b"content-type", b"text/plain")]
+async def _refuse(scope: Any, send: Any, status: int, cause: str) -> None:
+    kind, body = b"text/plain", cause
+    if is_for_api(scope["path"]):
+        kind, body = b"application/json", json.dumps({"detail": cause})
+    headers = [(b"content-type", kind)]
     await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": cause.encode()})
+    await send({"type": "http.response.body", "body": body.encode()})

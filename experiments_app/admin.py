@@ -77,6 +77,10 @@ class ExperimentAdmin(admin.ModelAdmin):
         Experiment.lock(obj.pk, name=obj.name, owner=obj.owner)
         recheck_access(obj.pk)
 
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        form.instance.memberships.filter(user=form.instance.owner).delete()
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django's own list would load every robot."""
         names = [f"{experiment}, with all its runs and results" for experiment in objs]

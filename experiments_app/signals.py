@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from axes.utils import reset as forget_failures
 from django.contrib.auth.models import User
 from django.db.models import F
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import receiver
 
 from .models import Experiment, Invitation, Membership, ShareLink
+from .sign_in import lockout_name
 
 
 @receiver(post_save, sender=User)
@@ -15,6 +17,12 @@ def welcome_first_account(instance: User, created: bool, **_: Any) -> None:
     if created and User.objects.count() == 1:
         Experiment.objects.filter(owner=None).update(owner=instance)
         Invitation.objects.filter(first_account=True).delete()
+
+
+@receiver(pre_save, sender=User)
+def end_lockout_with_new_password(instance: User, **_: Any) -> None:
+    if User.objects.filter(pk=instance.pk).exclude(password=instance.password).exists():
+        forget_failures(username=lockout_name(None, {"username": instance.username}))
 
 
 @receiver([post_save, post_delete], sender=Membership)

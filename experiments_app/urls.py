@@ -2,6 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from .api import site as api
+from .submissions import for_scripts
 from .views import (
     accounts,
     archives,
@@ -33,14 +34,15 @@ reading = [
     path(ROBOT, robot.robot, name="robot"),
     path(ROBOT + "data", robot.robot_data, name="robot-data"),
     path(ROBOT + "robot.<slug:suffix>", robot.robot_file, name="robot-file"),
-    path(ROBOT + "ask", robot.ask, name="ask"),
+    path(ROBOT + "ask", for_scripts(robot.ask), name="ask"),
     path("answers/<int:answer_id>", robot.answer, name="answer"),
     path("discussion", discussion.discussion, name="discussion"),
     path("offline.html", offline.offline, name="offline"),
 ]
 members_only = [
     path("share/", sharing.share, name="share"),
-    path("share/members", sharing.set_members, name="set-members"),
+    path("share/members", sharing.add_members, name="add-members"),
+    path("share/members/<int:user_id>/role", sharing.set_role, name="set-role"),
     path("share/members/<int:user_id>/remove", sharing.remove_member, name="remove-member"),
     path("share/links", sharing.create_link, name="create-link"),
     path("share/links/<int:link_id>/revoke", sharing.revoke_link, name="revoke-link"),
@@ -62,7 +64,7 @@ urlpatterns = [
     path("new/", new.new, name="new"),
     path("new/file", new.open_file, name="open-file"),
     path("new/archive", archives.open_archive, name="open-archive"),
-    path("new/estimate", new.estimate, name="estimate"),
+    path("new/estimate", for_scripts(new.estimate), name="estimate"),
     path("workers/", workers.workers, name="workers"),
     path("health", workers.health, name="health"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),

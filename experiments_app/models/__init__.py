@@ -1,8 +1,9 @@
 """The database is the only truth: queue messages and live updates just point at it."""
 
 from .experiments import Condition, Experiment, Run
-from .people import ApiToken, Comment, Invitation, Membership, Role, ShareLink
+from .people import ApiToken, Comment, Invitation, Membership, ResetLink, Role, ShareLink
 from .results import Answer, Checkpoint, Individual, Samples
+from .submissions import Submission
 from .work import Job, WorkerStatus
 
 __all__ = [
@@ -16,9 +17,11 @@ __all__ = [
     "Invitation",
     "Job",
     "Membership",
+    "ResetLink",
     "Role",
     "Run",
     "Samples",
     "ShareLink",
+    "Submission",
     "WorkerStatus",
 ]

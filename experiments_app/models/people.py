@@ -88,6 +88,16 @@ class Invitation(models.Model):
         return cls.objects.filter(**unused).first() or cls.objects.create(**unused)
 
 
+class ResetLink(models.Model):
+    """Which of an account's reset links is the newest. The link itself is not kept."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
+    salt = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"Reset link for {self.user}"
+
+
 class Comment(models.Model):
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="comments")
     # Nobody, once the account is gone or if the comment came in an archive.

@@ -1,8 +1,8 @@
 """One's own account: joining, signing in, the password and API tokens."""
 
+from functools import cached_property
 from typing import Any
 
-from axes.utils import reset as forget_failures
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -21,8 +21,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from ..access import signed_in
 from ..models import ApiToken, Invitation
+from ..sign_in import BACKEND, reset_tokens
+from ..submissions import held
+from ..submissions.once import survives_reloads
 
-BACKEND = "django.contrib.auth.backends.ModelBackend"
 MAX_TOKENS = 50
 
 
@@ -36,12 +38,24 @@ def _is_open_to_all() -> bool:
 
 
 class SignIn(views.LoginView):
-    template_name = "accounts/sign_in.html"
+    @cached_property
+    def held_form(self) -> held.HeldForm | None:
+        return held.HeldForm.carried_by(self.request)
+
+    def get_template_names(self) -> list[str]:
+        return [held.TEMPLATE if self.held_form else "accounts/sign_in.html"]
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(
-            has_accounts=User.objects.exists(), is_open=_is_open_to_all(), **context
+            has_accounts=User.objects.exists(),
+            is_open=_is_open_to_all(),
+            held=self.held_form,
+            **context,
         )
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        onward = super().form_valid(form)
+        return held.held_page(self.request, self.held_form) if self.held_form else onward
 
 
 class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
@@ -55,6 +69,7 @@ class ResetPassword(views.PasswordResetConfirmView):
 
     template_name = "accounts/password.html"
     success_url = reverse_lazy("home")
+    token_generator = reset_tokens
     post_reset_login = True
     post_reset_login_backend = BACKEND
 
@@ -63,7 +78,6 @@ class ResetPassword(views.PasswordResetConfirmView):
         return user if user and user.is_active else None
 
     def form_valid(self, form: Any) -> HttpResponse:
-        forget_failures(username=form.user.username)
         # Someone else may have had the account.
         form.user.api_tokens.all().delete()
         messages.success(self.request, f"The password of {form.user} is changed.")
@@ -119,7 +133,8 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         secret = ApiToken.issue(user, form.cleaned_data["name"])
     context = {"form": form, "secret": secret, "tokens": user.api_tokens.all()}
-    return render(request, "accounts/tokens.html", context)
+    page = render(request, "accounts/tokens.html", context)
+    return survives_reloads(page) if secret else page
 
 
 @require_POST

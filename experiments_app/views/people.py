@@ -4,7 +4,6 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.db.models.functions import Lower
@@ -17,7 +16,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from ..access import signed_in
 from ..models import Invitation
-from .secret_links import ExpiryField, reach, report
+from ..sign_in import reset_tokens
+from ..submissions.once import survives_reloads
+from .secret_links import ExpiryField, reach
 
 MAX_INVITED = 2_000
 
@@ -38,22 +39,28 @@ def _require_administrator(request: HttpRequest) -> None:
 @require_safe
 def people(request: HttpRequest) -> HttpResponse:
     _require_administrator(request)
+    return _people_page(request, InvitationForm())
+
+
+def _people_page(request: HttpRequest, form: InvitationForm) -> HttpResponse:
     context = {
-        "form": InvitationForm(),
+        "form": form,
         "invitations": Invitation.usable().order_by("-pk"),
         "accounts": User.objects.annotate(owned=Count("experiments")).order_by(Lower("username")),
         "is_open": settings.OPEN_SIGNUP,
     }
-    return render(request, "accounts/people.html", context | reach(request))
+    status = 400 if form.errors else 200
+    return render(request, "accounts/people.html", context | reach(request), status=status)
 
 
+@never_cache
 @require_POST
 def invite(request: HttpRequest) -> HttpResponse:
     _require_administrator(request)
     form = InvitationForm(request.POST)
-    if form.is_valid():
-        Invitation.objects.create(**form.cleaned_data)
-    report(request, form)
+    if not form.is_valid():
+        return _people_page(request, form)
+    Invitation.objects.create(**form.cleaned_data)
     return redirect("people")
 
 
@@ -73,7 +80,7 @@ def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
     key = urlsafe_base64_encode(str(account.pk).encode())
     context = {
         "account": account,
-        "path": reverse("reset-password", args=[key, default_token_generator.make_token(account)]),
+        "path": reverse("reset-password", args=[key, reset_tokens.issue(account)]),
         "hours": settings.PASSWORD_RESET_TIMEOUT // 3600,
     }
-    return render(request, "accounts/reset_link.html", context | reach(request))
+    return survives_reloads(render(request, "accounts/reset_link.html", context | reach(request)))

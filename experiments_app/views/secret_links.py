@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -36,8 +35,3 @@ def reach(request: HttpRequest) -> Json:
     except ValueError:
         is_local = host == "localhost"
     return {"origin": origin, "is_local": is_local, "may_have_other_name": settings.ALLOW_HTTP}
-
-
-def report(request: HttpRequest, form: forms.BaseForm) -> None:
-    for key, causes in form.errors.items():
-        messages.error(request, f"{form[key].label}: {causes[0]}")

@@ -5,34 +5,38 @@ import re
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.db import transaction
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from ..access import Access, needs
 from ..models import Role
 from ..models.people import MEMBER_ROLES
+from ..sign_in import account_named
 from ..status import status_json
 from .responses import experiment_page
-from .secret_links import ExpiryField, reach, report
+from .secret_links import ExpiryField, reach
 
 MAX_LINKS = 100
 MAX_NAMES = 500  # added at once
 
 
-class MembersForm(forms.Form):
-    names = forms.CharField(label="Usernames", max_length=20_000)
+class RoleForm(forms.Form):
     role = forms.TypedChoiceField(choices=MEMBER_ROLES, coerce=int)
+
+
+class MembersForm(RoleForm):
+    names = forms.CharField(label="Usernames", max_length=20_000)
 
     def clean_names(self) -> list[User]:
         names = dict.fromkeys(re.findall(r"[^\s,;]+", self.cleaned_data["names"]))
         if len(names) > MAX_NAMES:
             raise forms.ValidationError(f"Add at most {MAX_NAMES} at once.")
-        found = {name: _account_named(name) for name in names}
+        found = {name: account_named(name) for name in names}
         if unknown := [f"“{name}”" for name, account in found.items() if not account]:
             raise forms.ValidationError(
                 f"There is no account called {', '.join(unknown[:10])}, so nobody was added. "
@@ -47,41 +51,62 @@ class LinkForm(forms.Form):
     blind = forms.BooleanField(required=False)
 
 
-def _account_named(name: str) -> User | None:
-    active, name = User.objects.filter(is_active=True), User.normalize_username(name)
-    return active.filter(username=name).first() or active.filter(username__iexact=name).first()
-
-
 @never_cache
 @require_safe
 @needs(Role.VIEWER)
 def share(request: HttpRequest, access: Access) -> HttpResponse:
+    return _share_page(request, access)
+
+
+def _share_page(request: HttpRequest, access: Access, **refused: forms.Form) -> HttpResponse:
     experiment = access.experiment
-    return experiment_page(
+    page = experiment_page(
         request,
         access,
         "sharing/share.html",
         {"status": status_json(experiment, experiment.runs.all(), access.blind)},
+        tab="share",
         members=experiment.memberships.select_related("user").order_by(Lower("user__username")),
         roles=MEMBER_ROLES,
         links=experiment.links.order_by("-pk") if access.is_owner else (),
-        link_form=LinkForm(),
+        **{"link_form": LinkForm(), "members_form": MembersForm()} | refused,
         **reach(request),
     )
+    page.status_code = 400 if refused else 200
+    return page
+
+
+@never_cache
+@require_POST
+@needs(Role.OWNER)
+def add_members(request: HttpRequest, access: Access) -> HttpResponse:
+    """It may raise the role of someone who is there, but never lowers one."""
+    experiment, form = access.experiment, MembersForm(request.POST)
+    if not form.is_valid():
+        return _share_page(request, access, members_form=form)
+    role = form.cleaned_data["role"]
+    users = [user for user in form.cleaned_data["names"] if user.pk != experiment.owner_id]
+    with transaction.atomic():
+        higher = experiment.memberships.filter(user__in=users, role__gt=role)
+        editors = list(higher.values_list("user__username", flat=True))
+        for user in users:
+            if user.username not in editors:
+                experiment.memberships.update_or_create(user=user, defaults={"role": role})
+    if editors:
+        kept = ", ".join(editors)
+        messages.info(request, f"Still an editor: {kept}. To change that, press “Make viewer”.")
+    return redirect(access.url("share"))
 
 
 @require_POST
 @needs(Role.OWNER)
-def set_members(request: HttpRequest, access: Access) -> HttpResponse:
-    """Add people, or change the role of those who are there."""
-    experiment, form = access.experiment, MembersForm(request.POST)
-    if form.is_valid():
-        role = {"role": form.cleaned_data["role"]}
-        with transaction.atomic():
-            for user in form.cleaned_data["names"]:
-                if user.pk != experiment.owner_id:
-                    experiment.memberships.update_or_create(user=user, defaults=role)
-    report(request, form)
+def set_role(request: HttpRequest, access: Access, user_id: int) -> HttpResponse:
+    member = get_object_or_404(access.experiment.memberships, user__pk=user_id)
+    form = RoleForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    member.role = form.cleaned_data["role"]
+    member.save()
     return redirect(access.url("share"))
 
 
@@ -94,15 +119,16 @@ def remove_member(request: HttpRequest, access: Access, user_id: int) -> HttpRes
     return redirect(access.url("share") if access.is_owner else "home")
 
 
+@never_cache
 @require_POST
 @needs(Role.OWNER)
 def create_link(request: HttpRequest, access: Access) -> HttpResponse:
     links, form = access.experiment.links, LinkForm(request.POST)
     if links.count() >= MAX_LINKS:
-        messages.error(request, f"An experiment has at most {MAX_LINKS} links. Revoke one first.")
-    elif form.is_valid():
-        links.create(**form.cleaned_data)
-    report(request, form)
+        form.add_error(None, f"An experiment has at most {MAX_LINKS} links. Revoke one first.")
+    if not form.is_valid():
+        return _share_page(request, access, link_form=form)
+    links.create(**form.cleaned_data)
     return redirect(access.url("share"))
 
 

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
@@ -56,8 +57,9 @@ def test_an_expired_or_withdrawn_invitation_admits_nobody():
     }
 
 
-def test_a_bad_invitation_form_says_why():
-    page = administrator().post("/people/invitations", {"uses_left": 0}, follow=True)
+def test_a_bad_invitation_form_says_why_and_keeps_its_text():
+    page = administrator().post("/people/invitations", {"label": "Class", "uses_left": 0})
+    assert 'value="Class"' in page.text
     assert "People: Ensure this value is greater than or equal to 1" in page.text
 
 
@@ -91,6 +93,38 @@ def test_a_reset_link_works_once_and_ends_sessions_tokens_and_the_lockout(client
     assert client.get("/api/experiments", headers=token).status_code == 401
     assert sign_in("a", NEW_PASSWORD) == 302
     assert "no longer works" in Client().get(link).text
+
+
+def test_a_new_reset_link_ends_the_old_one_even_if_that_is_open(client):
+    chief, address = administrator(), f"/people/{person('a').user.pk}/reset"
+    old = copyable(chief.post(address))
+    opened = client.get(old).url
+    new = copyable(chief.post(address))
+    assert "no longer works" in Client().get(old).text
+    assert "no longer works" in client.get(opened).text
+    assert "New password" in Client().get(new, follow=True).text
+
+
+def test_changing_a_password_by_command_ends_the_lockout(monkeypatch):
+    person("Ana")
+    assert lock_out("Ana")[-1] == 429
+    monkeypatch.setattr("getpass.getpass", lambda prompt: NEW_PASSWORD)
+    call_command("changepassword", "Ana")
+    assert sign_in("Ana", NEW_PASSWORD) == 302
+
+
+@pytest.mark.parametrize("address", ["/sign-in/", "/admin/login/"])
+def test_a_name_signs_in_and_locks_out_in_any_letter_case(address):
+    person("Ana", is_staff=True)
+    assert sign_in("aNA", address=address) == 302
+    assert [sign_in(name, "wrong", address) for name in ["ana", "ANA"] * 4][-1] == 429
+    assert sign_in("anA", address=address) == 429
+
+
+def test_names_that_differ_only_in_case_each_keep_their_account(client):
+    for user in (person("Ana").user, person("ana").user):
+        page = client.post("/sign-in/", {"username": user.username, "password": PASSWORD})
+        assert page.wsgi_request.user == user
 
 
 def test_staff_who_are_not_administrators_cannot_reset_a_password():

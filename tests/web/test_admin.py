@@ -3,7 +3,7 @@ from django.contrib import admin
 from django.urls import reverse
 
 from experiments_app.execution.launch import launch
-from experiments_app.models import Experiment, Individual, Job, Run
+from experiments_app.models import Experiment, Individual, Job, Role, Run
 from tests.support.definitions import grippers
 from tests.support.people import administrator, bearer
 from tests.support.work import finished
@@ -44,6 +44,16 @@ def test_an_experiment_can_be_handed_to_another_owner(chief, owner):
     changed = Experiment.objects.get()
     assert (changed.name, changed.owner, changed.seed) == ("Inherited", chief.user, 1)
     assert changed.access_revision > experiment.access_revision
+
+
+def test_a_collaborator_who_is_handed_the_experiment_is_listed_once(chief, owner):
+    experiment = launch(grippers(), owner)
+    experiment.memberships.create(user=chief.user, role=Role.EDITOR)
+    no_changes = {"memberships-TOTAL_FORMS": 0, "memberships-INITIAL_FORMS": 0}
+    fields = {"name": "Inherited", "owner": chief.user.pk} | no_changes
+    chief.post(f"{EXPERIMENTS}{experiment.pk}/change/", fields)
+    page = chief.get(f"{experiment.get_absolute_url()}share/").text
+    assert page.count("<strong>administrator</strong>") == 1
 
 
 def test_cancelling_takes_the_work_off_the_queue(chief, owner):

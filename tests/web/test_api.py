@@ -130,3 +130,18 @@ def test_the_schema_describes_every_setting_and_its_example_launches(api):
 def test_a_preset_launches_as_it_is_listed(api):
     preset = api.get("/api/presets").json()[0]
     assert api.post("/api/experiments", preset["definition"], JSON).status_code == 201
+
+
+@pytest.mark.parametrize(
+    ("method", "address", "status", "cause"),
+    [
+        ("GET", "/api/", 404, "/api/docs"),
+        ("GET", "/api/experiments/", 404, "slash"),
+        ("POST", "/api/experiments/one", 404, "/api/docs"),
+        ("PUT", "/api/presets", 405, "only GET"),
+    ],
+)
+def test_a_wrong_address_or_method_is_refused_in_json(db, client, method, address, status, cause):
+    response = client.generic(method, address)
+    assert response.status_code == status
+    assert cause in response.json()["detail"]

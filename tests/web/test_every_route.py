@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 from asgiref.sync import async_to_sync
 from django.contrib import admin
-from django.contrib.auth.tokens import default_token_generator
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -16,6 +15,7 @@ from django.utils.http import urlsafe_base64_encode
 from experiments_app.execution.launch import launch
 from experiments_app.live.routing import websocket_patterns
 from experiments_app.models import Invitation, Role
+from experiments_app.sign_in import reset_tokens
 from tests.support.definitions import grippers
 from tests.support.people import administrator, bearer, everything_in, person
 from tests.support.routes import MEMBERS, SHARED, addresses, routes
@@ -56,6 +56,7 @@ READING = {
 WORKING = {
     "share/": {"GET": VIEWERS},
     "share/members": {"POST": OWNER},
+    "share/members/<int:user_id>/role": {"POST": OWNER},
     "share/members/<int:user_id>/remove": {"POST": OWNER | {"viewer"}},  # the viewer's own id
     "share/links": {"POST": OWNER},
     "share/links/<int:link_id>/revoke": {"POST": OWNER},
@@ -83,7 +84,7 @@ RULES = {
     "workers/": {"GET": SIGNED_IN},
     "health": {"GET": ANYONE},
     "sign-in/": {"GET": ANYONE, "POST": ANYONE},
-    "sign-out/": {"POST": SIGNED_IN},
+    "sign-out/": {"POST": ANYONE},
     "sign-up/": {},  # until it is switched on
     "join/<slug:token>/": {"GET": ANYONE, "POST": ANYONE},
     "reset/<uidb64>/<token>/": {"GET": ANYONE, "POST": ANYONE},
@@ -139,6 +140,7 @@ def populate():
     run, viewer = experiment.runs.get(), visitors["viewer"].user
     values = {
         "experiment_id": experiment.pk,
+        "condition_id": run.condition_id,
         "run_id": run.pk,
         "number": run.champion,
         "suffix": "json",
@@ -153,7 +155,7 @@ def populate():
     }
     secrets = {
         "join": Invitation.objects.create().token,
-        "reset": default_token_generator.make_token(viewer),
+        "reset": reset_tokens.issue(viewer),
     }
     return SimpleNamespace(visitors=visitors, values=values, secrets=secrets, other=other)
 

@@ -49,6 +49,36 @@ def test_an_unknown_name_or_role_adds_nobody(signed_in, experiment, base, names,
     assert not roles(experiment)
 
 
+def test_adding_an_editor_again_keeps_their_role_but_the_button_changes_it(
+    signed_in, experiment, base
+):
+    editor, _ = person("bo", experiment, Role.EDITOR), person("cy")
+    fields = {"names": "bo cy", "role": Role.VIEWER}
+    assert (
+        "Still an editor: bo." in signed_in.post(f"{base}share/members", fields, follow=True).text
+    )
+    assert roles(experiment) == {"bo": Role.EDITOR, "cy": Role.VIEWER}
+    signed_in.post(f"{base}share/members/{editor.user.pk}/role", {"role": Role.VIEWER})
+    assert roles(experiment)["bo"] == Role.VIEWER
+
+
+def test_a_refused_form_keeps_what_was_typed(signed_in, base):
+    page = signed_in.post(f"{base}share/members", {"names": "bo, nobody", "role": Role.EDITOR}).text
+    assert 'value="bo, nobody"' in page
+    assert f'value="{Role.EDITOR}" selected' in page
+    page = signed_in.post(
+        f"{base}share/links", {"label": "Review", "expires": 2, "blind": "on"}
+    ).text
+    assert 'value="Review"' in page
+    assert 'id="id_blind" checked' in page
+
+
+def test_an_address_that_only_takes_forms_says_so(signed_in, base):
+    page = signed_in.get(f"{base}comments")
+    assert (page.status_code, page["Allow"]) == (405, "POST")
+    assert "Go to your experiments" in page.text
+
+
 def test_a_collaborator_can_leave(experiment, base):
     viewer = person("bo", experiment, Role.VIEWER)
     viewer.post(f"{base}share/members/{viewer.user.pk}/remove")
