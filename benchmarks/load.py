@@ -29,12 +29,13 @@ from django.test import Client
 for number in range({STUDENTS}):
     client = Client()
     client.force_login(User.objects.create_user(f"student{{number}}"))
-    print("session", client.cookies["sessionid"].value)
+    print("session", client.session.session_key)
 """
 
 
 def socket_to(site: Site, path: str, session: str = "", **options: Any) -> Any:
-    cookie = {"Cookie": f"sessionid={session or site.client.cookies['sessionid']}"}
+    name, own_session = site.cookie("sessionid")
+    cookie = {"Cookie": f"{name}={session or own_session}"}
     url = f"ws://127.0.0.1:{site.port}{path}live"
     settings = {"origin": site.url, "max_size": None, "open_timeout": 60, "ping_interval": None}
     return connect(url, additional_headers=cookie, **settings, **options)
@@ -118,8 +119,8 @@ async def watch_together(site: Site, path: str) -> None:
 
 async def first_robot(site: Site, preset: str, session: str = "") -> tuple[float, str]:
     """Seconds from the click until a robot that can be played arrives, and the page's path."""
-    token = site.client.cookies["csrftoken"]
-    cookies = {"sessionid": session or site.client.cookies["sessionid"], "csrftoken": token}
+    (name, own_session), (token_name, token) = site.cookie("sessionid"), site.cookie("csrftoken")
+    cookies = {name: session or own_session, token_name: token}
     async with httpx.AsyncClient(
         base_url=site.url, cookies=cookies, timeout=60, verify=False
     ) as web:
@@ -137,7 +138,7 @@ def what_if(site: Site, path: str) -> None:
     ((run, champion),) = query(
         site, f"SELECT id, champion FROM @run WHERE experiment_id = {path.split('/')[2]}"
     )
-    headers = {"X-CSRFToken": site.client.cookies["csrftoken"]}
+    headers = {"X-CSRFToken": site.cookie("csrftoken")[1]}
     for friction in (0.4, 0.5, 0.6):
         with stopwatch("a what-if on the spider in PyBullet"):
             question = {"kind": "what-if", "options": {"friction": friction}}

@@ -96,8 +96,8 @@ def answer(site: Site, paths: list[str]) -> str:
 def draw(browser: Any, site: Site, path: str) -> tuple[float, int]:
     """With an empty browser cache: ms until the first charts show, and bytes of data sent."""
     context = browser.new_context(viewport={"width": 1280, "height": 900})
-    session = site.client.cookies["sessionid"]
-    context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
+    name, session = site.cookie("sessionid")
+    context.add_cookies([{"name": name, "value": session, "url": site.url}])
     page, responses, frames = context.new_page(), [], []
     page.on("response", lambda response: responses.append(response))
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))

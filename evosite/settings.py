@@ -1,5 +1,6 @@
 """Django's and Celery's settings. What differs between sites comes from `environment`."""
 
+import hashlib
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,10 @@ LEASE = timedelta(seconds=_environment.evosite_lease_seconds)
 DEBUG = False
 _stored_key = open_data_folder(DATA_DIR, uses_sqlite=not _environment.database_url)
 SECRET_KEY = _environment.evosite_secret_key or _stored_key
+# Browsers keep cookies by host and not by port, so two sites on one computer need their own names.
+_identity = _environment.evosite_secret_key or f"{_stored_key} {DATA_DIR}"
+_site = hashlib.sha256(_identity.encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = f"sessionid-{_site}", f"csrftoken-{_site}"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")

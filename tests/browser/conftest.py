@@ -45,6 +45,6 @@ def visitor(browser, site):
 @pytest.fixture
 def page(visitor, site):
     """A page signed in as the site's first account."""
-    session = {"name": "sessionid", "value": site.client.cookies["sessionid"], "url": site.url}
-    visitor.context.add_cookies([session])
+    name, value = site.cookie("sessionid")
+    visitor.context.add_cookies([{"name": name, "value": value, "url": site.url}])
     return visitor

@@ -27,7 +27,7 @@ def test_a_first_start_is_private_and_ctrl_c_stops_it_cleanly(tmp_path):
         oversized = b"x" * 11_000_000
         assert site.client.post("/sign-in/", content=oversized).status_code == 413
         assert httpx.post(f"{site.url}/new/archive", content=oversized).status_code == 413
-        token = {"csrfmiddlewaretoken": site.client.cookies["csrftoken"]}
+        token = {"csrfmiddlewaretoken": site.cookie("csrftoken")[1]}
         upload = site.client.post("/new/archive", data=token, files={"archive": oversized})
         assert "not an Evosite archive" in upload.text
         for name in (".", "secret-key", "evosite.sqlite3"):

@@ -98,10 +98,14 @@ class Site:
         self.process.send_signal(signal.SIGTERM)
         return self.process.wait(30)
 
+    def cookie(self, kind):
+        """The name and value of "sessionid" or "csrftoken", to whose name each site adds."""
+        return next((each for each in self.client.cookies.items() if kind in each[0]), None)
+
     def submit(self, path, **fields):
-        if "csrftoken" not in self.client.cookies:
+        if not self.cookie("csrftoken"):
             self.client.get(path)
-        token = {"csrfmiddlewaretoken": self.client.cookies["csrftoken"]}
+        token = {"csrfmiddlewaretoken": self.cookie("csrftoken")[1]}
         return self.client.post(path, data=fields | token).raise_for_status()
 
     def launch(self, definition):

@@ -4,6 +4,7 @@ import json
 
 from asgiref.testing import ApplicationCommunicator
 from channels.testing import WebsocketCommunicator
+from django.conf import settings
 
 from evosite.asgi import application
 
@@ -16,8 +17,8 @@ class Page(WebsocketCommunicator):
     def __init__(self, client, experiment, origin="http://testserver"):
         """`experiment` may be a share link, or an address."""
         headers = {"host": "testserver", "origin": origin}
-        if "sessionid" in client.cookies:
-            headers["cookie"] = f"sessionid={client.cookies['sessionid'].value}"
+        if session := client.cookies.get(settings.SESSION_COOKIE_NAME):
+            headers["cookie"] = f"{session.key}={session.value}"
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         base = experiment if isinstance(experiment, str) else experiment.get_absolute_url()
         super().__init__(application, f"{base}live", encoded)
