@@ -1,6 +1,8 @@
 """One-off jobs about a single robot. Each is computed once, and its answer kept."""
 
+import hashlib
 import json
+import math
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -13,20 +15,22 @@ from ..models import Answer, Experiment, Job, Run
 from . import versions
 from .wake import wake_on_commit
 
-MAX_OPTIONS_LENGTH = 1000
+MAX_OPTIONS_LENGTH = 1000  # as stored; longer ones are known by their digest
+MAX_ASKED_LENGTH = 20_000  # twice what changing every edge of a gripper takes
+MINUTE = timedelta(minutes=1)
 
 
 class TooManyQuestionsError(Exception):
-    pass
+    def __init__(self, per_minute: int, wait: timedelta) -> None:
+        self.seconds = max(math.ceil(wait.total_seconds()), 1)
+        super().__init__(f"The limit is {per_minute} new trials a minute. Wait {self.seconds} s.")
 
 
 def ask(
     run: Run, robot: Individual, kind: str, options: Json, *, asker: str, per_minute: int
 ) -> Answer:
     """The stored answer, or else an empty one that a worker will fill."""
-    spelled = json.dumps(options, sort_keys=True)
-    if len(spelled) > MAX_OPTIONS_LENGTH:
-        raise InputError(f"options: longer than {MAX_OPTIONS_LENGTH} characters")
+    spelled = _spelled(options)
     same = run.answers.filter(number=robot.number, kind=kind, options=spelled)
     if answer := same.exclude(data=None).first():
         return answer
@@ -37,13 +41,10 @@ def ask(
         if answer := same.first():
             answer.jobs.update(software=job.software)  # it may be waiting from before an upgrade
             return answer
-        recent = Answer.objects.filter(
-            asked_by=asker, asked__gt=timezone.now() - timedelta(minutes=1)
-        )
-        if recent.count() >= per_minute:
-            raise TooManyQuestionsError(
-                f"The limit is {per_minute} new trials a minute. Try again shortly."
-            )
+        since = timezone.now() - MINUTE
+        recent = Answer.objects.filter(asked_by=asker, asked__gt=since).order_by("-asked")
+        if len(times := list(recent.values_list("asked", flat=True))) >= per_minute:
+            raise TooManyQuestionsError(per_minute, times[per_minute - 1] - since)
         job.answer = run.answers.create(
             number=robot.number, kind=kind, options=spelled, asked_by=asker
         )
@@ -60,6 +61,15 @@ def ask_unprompted(run: Run, robot: Individual, kinds: Sequence[str]) -> None:
             job = _job(run, robot, kind, {}, Job.BEFORE_RUNS)
             job.answer = answer
             job.save()
+
+
+def _spelled(options: Json) -> str:
+    spelled = json.dumps(options, sort_keys=True)
+    if len(spelled) > MAX_ASKED_LENGTH:
+        raise InputError(f"options: longer than {MAX_ASKED_LENGTH:,} characters")
+    if len(spelled) > MAX_OPTIONS_LENGTH:
+        return f"sha256:{hashlib.sha256(spelled.encode()).hexdigest()}"
+    return spelled
 
 
 def _job(run: Run, robot: Individual, kind: str, options: Json, rank: float) -> Job:

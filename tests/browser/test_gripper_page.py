@@ -38,9 +38,10 @@ def expect_grasping(page, before, after):
 def test_the_viewer_reaches_through_the_updates_to_the_scored_pose(page, site, network):
     x, y = scores_of(open_champion(page, site, network))["left_tip"]
     tile = page.locator("#stage .tile", has_text="Large, right")
-    page.get_by_label("Time").fill("0")
+    time = page.locator("#stage").get_by_label("Time")
+    time.fill("0")
     expect(tile).to_contain_text("Sensed")
-    page.get_by_label("Time").fill("3")
+    time.fill("3")
     expect(tile).to_contain_text("Update 3")
     finger = tile.locator(".left-outer")
     assert [float(finger.get_attribute(name)) for name in ("x2", "y2")] == pytest.approx([x, y])
@@ -88,6 +89,55 @@ def test_changes_add_up_show_both_grippers_and_can_be_undone(page, site, network
     page.get_by_role("button", name="Undo changes").click()
     expect(page.locator(".both-scores")).to_have_count(0)
     expect(edges).to_have_count(196 - genome["network"].count("0"))
+
+
+def test_the_failing_environment_plays_and_follows_a_what_if(page, site, network):
+    genome = open_champion(page, site, network)
+    card, cell = page.locator("[data-environments]"), page.locator(".network-matrix button").first
+    card.get_by_label("Time").fill("0")
+    expect(card.locator(".neurons")).to_have_text("Sensed")
+    sensed = card.locator(".left-outer").get_attribute("x2")
+    card.get_by_label("Time").fill("3")
+    assert card.locator(".left-outer").get_attribute("x2") != sensed
+
+    top = "cell => cell.getBoundingClientRect().top + scrollY"
+    before = cell.evaluate(top)
+    page.get_by_label("Arm, base").fill("0.5")
+    expect(card.get_by_text("with your changes")).to_be_visible()
+    changed = scores_of(genome | {"lengths": [0.5, *genome["lengths"][1:]]})
+    assert changed["environments_passed"] < scores_of(genome)["environments_passed"]
+    expect(card.locator("[data-unvisited]")).to_have_count(59 - changed["environments_passed"])
+    assert cell.evaluate(top) == before
+
+
+def test_a_burst_of_changes_is_one_question_which_waits_out_the_rate_limit(page, site, network):
+    genome = open_champion(page, site, network)
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    asked = []
+    page.on("request", lambda request: request.url.endswith("/ask") and asked.append(request))
+    limited = {"error": "Too many.", "retry_seconds": 30}
+    page.route("**/ask", lambda route: route.fulfill(json=limited), times=1)
+    page.locator(".network-matrix button").evaluate_all(
+        "cells => cells.slice(0, 30).forEach((cell) => cell.click())"
+    )
+    expect(page.locator("[data-changed]")).to_have_count(30)
+    slider = page.get_by_label("Arm, base")
+    slider.fill("1")
+    for _ in range(5):
+        slider.press("ArrowRight")
+        page.clock.run_for(300)
+    page.clock.run_for(300)
+    expect(page.locator("[data-busy]")).to_contain_text("Next in 30 s")
+    page.clock.fast_forward(30_000)
+    page.clock.resume()
+    toggled = genome["network"][:30].translate(str.maketrans("0+-", "+-0"))
+    changed = {
+        "network": toggled + genome["network"][30:],
+        "lengths": [1.05, *genome["lengths"][1:]],
+    }
+    expect_grasping(page, genome, genome | changed)
+    assert len(asked) == 2
 
 
 def test_a_simple_controller_shows_its_table_and_no_network(page, site):

@@ -1,48 +1,40 @@
-// Every environment's score and faults, and the pose in the one that is chosen.
+// Every environment's score and faults, and the reach in the one that is chosen.
 
 import { html } from "../../dom.js";
 import { steerWithArrows } from "./grid.js";
-import { lamps, outcome, scoreOf, stills, verdictOf } from "./scene.js";
+import { createReach } from "./reach.js";
+import { lamps, scoreOf, verdictOf } from "./scene.js";
 
 const perturbationName = (round) => (round ? `Neuron ${round - 1} flipped` : "Unperturbed");
 
-function detail(description, number) {
-  const { environments, discs, arm_neurons } = description;
-  const environment = environments[number];
-  const name = `${discs[environment.disc].name} · ${perturbationName(Math.floor(number / discs.length))}`;
-  const states = environment.states.map((state, update) =>
-    html("div", {}, html("dt", {}, update ? `Update ${update}` : "Sensed"), html("dd", {}, lamps(state, arm_neurons))),
-  );
+function facts({ states, levels }, armNeurons) {
+  const fact = (name, value) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
   return [
-    html("figcaption", {}, html("span", {}, name), outcome(environment)),
-    ...stills([[description, environment]]),
-    html(
-      "dl",
-      { class: "states" },
-      states,
-      html("div", {}, html("dt", {}, "Joint levels"), html("dd", {}, environment.levels.join(" "))),
-    ),
+    ...states.map((state, update) => fact(update ? `Update ${update}` : "Sensed", lamps(state, armNeurons))),
+    fact("Joint levels", levels.join(" ")),
   ];
 }
 
-export function mountEnvironments(card, description) {
-  const { environments, discs, scores, pass_mark } = description;
-  const last = Math.min(scores.environments_passed, environments.length - 1);
-  const figure = card.querySelector("figure");
+/** Returns a function that shows a description: the robot's own, or one changed by a what-if. */
+export function mountEnvironments(card, original) {
+  const { discs, pass_mark, arm_neurons } = original;
+  const part = (name) => card.querySelector(`[data-${name}]`);
+  const reach = createReach(part("reach"));
+  let shown;
+  let picked; // until the user picks one, the failure is open
 
-  const buttons = environments.map((environment, number) => {
-    const verdict = verdictOf(environment);
-    return html(
-      "button",
-      { type: "button", class: verdict ? "fails" : "holds", "data-unvisited": number > last, onclick: () => open(number) },
-      html("b", {}, scoreOf(environment)),
-      html("small", {}, verdict),
-    );
-  });
+  const buttons = original.environments.map((_, number) => html("button", { type: "button", onclick: () => pick(number) }));
+
+  function pick(number) {
+    open((picked = number));
+    reach.play(0);
+  }
 
   function open(chosen) {
+    const environment = shown.environments[chosen];
     buttons.forEach((button, number) => (button.ariaPressed = String(number === chosen)));
-    figure.replaceChildren(...detail(description, chosen));
+    reach.show(shown, [chosen], `${discs[environment.disc].name} · ${perturbationName(Math.floor(chosen / discs.length))}`);
+    part("states").replaceChildren(...facts(environment, arm_neurons));
   }
 
   const rows = Array.from({ length: buttons.length / discs.length }, (_, round) =>
@@ -55,8 +47,22 @@ export function mountEnvironments(card, description) {
       html("tr", {}, html("th", { scope: "row" }, round ? round - 1 : "None"), row.map((button) => html("td", {}, button))),
     ),
   );
-  card.querySelector("[data-pass-mark]").textContent = pass_mark;
-  open(scores.environments_passed < environments.length ? last : 0);
+  part("pass-mark").textContent = pass_mark;
+  part("reach").after(reach.player.element);
+
+  return (description) => {
+    shown = description;
+    const passed = shown.scores.environments_passed;
+    shown.environments.forEach((environment, number) => {
+      const [button, verdict] = [buttons[number], verdictOf(environment)];
+      button.className = verdict ? "fails" : "holds";
+      button.title = verdict;
+      button.toggleAttribute("data-unvisited", number > passed);
+      button.replaceChildren(html("b", {}, scoreOf(environment)), html("small", {}, verdict));
+    });
+    part("altered").hidden = shown === original;
+    open(picked ?? passed % buttons.length);
+  };
 }
 
 /** A simple controller's whole table: a joint to a row, an object to a column. */

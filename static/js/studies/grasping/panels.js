@@ -7,6 +7,7 @@ import { mountNetwork } from "./network.js";
 import { partOf } from "./scene.js";
 
 const NEXT_SIGN = { 0: 1, 1: -1, [-1]: 0 };
+const SETTLE_MS = 600; // a burst of clicks or key presses makes one question, since those are rationed
 
 /** Returns a function that shows a description's lengths. */
 function mountBody(list, { segments, length_range: [min, max] }, onResize) {
@@ -30,61 +31,89 @@ function mountBody(list, { segments, length_range: [min, max] }, onResize) {
 
 export function mountPanels(root, { description }, { ask }) {
   const part = (name) => root.querySelector(`[data-${name}]`);
-  const [cut, undo, result, error] = ["cut", "undo", "result", "error"].map(part);
+  const [cut, undo, result, busy, error] = ["cut", "undo", "result", "busy", "error"].map(part);
   const edges = new Map();
   const lengths = new Map();
-  let shown = description;
-  let latest = 0; // only the last question's answer is shown
+  let timer;
+  let latest = 0; // only the last change's answer is shown
 
   for (const element of root.querySelectorAll("[data-controller]")) {
     element.hidden = element.dataset.controller !== description.controller;
   }
-  if (description.matrix) mountEnvironments(part("environments"), description);
-  else mountPoses(part("poses"), description);
+  const showEnvironments = description.matrix && mountEnvironments(part("environments"), description);
   const showNetwork = description.matrix && mountNetwork(part("network"), description, toggleEdge);
+  if (!description.matrix) mountPoses(part("poses"), description);
   const showBody = mountBody(part("lengths"), description, (segment, length) => {
     lengths.set(segment, { segment, length });
-    tryChanges();
+    onChange();
   });
 
-  function toggleEdge(source, target) {
-    const key = `${source} ${target}`;
-    const sign = NEXT_SIGN[edges.get(key)?.sign ?? shown.matrix[source][target]];
-    edges.set(key, { source, target, sign });
-    tryChanges();
+  const isCut = () => cut.ariaPressed === "true";
+
+  function signBeforeToggles(source, target) {
+    const crosses = source < description.arm_neurons !== target < description.arm_neurons;
+    return isCut() && crosses ? 0 : description.matrix[source][target];
   }
 
-  function show(changed) {
-    shown = changed;
-    showNetwork?.(changed.matrix);
-    showBody(changed);
+  const signOf = (source, target) => edges.get(`${source} ${target}`)?.sign ?? signBeforeToggles(source, target);
+
+  function toggleEdge(source, target) {
+    const [key, sign] = [`${source} ${target}`, NEXT_SIGN[signOf(source, target)]];
+    if (sign === signBeforeToggles(source, target)) edges.delete(key);
+    else edges.set(key, { source, target, sign });
+    onChange();
+  }
+
+  function showScores(changed) {
+    root.classList.remove("outdated");
+    busy.hidden = true;
+    showEnvironments?.(changed);
     part("hint").hidden = changed !== description;
     result.replaceChildren(...(changed === description ? [] : comparison(description, changed)));
   }
 
-  async function tryChanges() {
-    const options = { cut: cut.ariaPressed === "true", edges: [...edges.values()], lengths: [...lengths.values()] };
-    const question = ++latest;
-    undo.disabled = !(options.cut || edges.size || lengths.size);
-    part("busy").hidden = undo.disabled;
-    error.hidden = true;
-    const answer = undo.disabled ? { description } : await ask("what-if", options).catch((cause) => ({ cause }));
-    if (question !== latest) return;
-    part("busy").hidden = true;
-    error.hidden = !answer.cause;
-    if (answer.cause) error.textContent = answer.cause.message;
-    else show(answer.description);
+  function askAfter(milliseconds, words) {
+    busy.textContent = words;
+    busy.hidden = false;
+    timer = setTimeout(tryChanges, milliseconds);
   }
 
-  cut.addEventListener("click", () => {
-    cut.ariaPressed = String(cut.ariaPressed !== "true");
-    tryChanges();
-  });
-  undo.addEventListener("click", () => {
+  /** The controls follow at once, and the scores when a worker has answered. */
+  function onChange() {
+    latest++;
+    clearTimeout(timer);
+    showNetwork?.(description.matrix.map((row, source) => row.map((_, target) => signOf(source, target))));
+    error.hidden = true;
+    undo.disabled = !(isCut() || edges.size || lengths.size);
+    if (undo.disabled) return showScores(description);
+    root.classList.add("outdated");
+    askAfter(SETTLE_MS, "Trying…");
+  }
+
+  async function tryChanges() {
+    const question = latest;
+    const options = { cut: isCut(), edges: [...edges.values()], lengths: [...lengths.values()] };
+    const [{ value, reason }] = await Promise.allSettled([ask("what-if", options)]);
+    if (question !== latest) return;
+    if (reason?.retrySeconds) return askAfter(1000 * reason.retrySeconds, `Many trials this minute. Next in ${reason.retrySeconds} s…`);
+    showScores(value?.description ?? description);
+    error.hidden = !reason;
+    part("cause").textContent = reason?.message;
+  }
+
+  function reset() {
     cut.ariaPressed = "false";
     edges.clear();
     lengths.clear();
-    tryChanges();
+    showBody(description);
+    onChange();
+  }
+
+  cut.addEventListener("click", () => {
+    cut.ariaPressed = String(!isCut());
+    onChange();
   });
-  show(description);
+  undo.addEventListener("click", reset);
+  part("retry").addEventListener("click", onChange);
+  reset();
 }

@@ -1,64 +1,21 @@
-// The gripper in its four unperturbed environments, reaching through the network's updates.
+// The gripper in its four unperturbed environments.
 
 import { html } from "../../dom.js";
-import { createPlayer } from "../../player.js";
-import { DISC_ORDER, createScene, drawAlike, finalEnds, lamps, layOut, outcome } from "./scene.js";
-
-const UPDATES = 3; // a second each
-const DURATION = UPDATES + 3; // the rest shows the final pose
-const UPRIGHT = [0, 0, 0, -1, 1, 0, 0]; // where a simple controller's arm sets out from
-
-const ease = (fraction) => fraction * fraction * (3 - 2 * fraction);
-
-function headingsAt({ headings }, seconds) {
-  const keys = headings.length > 1 ? headings : [UPRIGHT, ...headings];
-  const position = Math.min(seconds / UPDATES, 1) * (keys.length - 1);
-  const from = Math.min(Math.floor(position), keys.length - 2);
-  return keys[from].map((start, segment) => start + (keys[from + 1][segment] - start) * ease(position - from));
-}
-
-function createTile(description, environment) {
-  const scene = createScene(description, environment);
-  const neurons = html("div", { class: "neurons" });
-  const caption = html("figcaption", {}, html("span", {}, scene.disc.name), outcome(environment));
-  const keep = finalEnds(description, environment);
-  let shownUpdate;
-
-  function at(seconds) {
-    const update = Math.min(Math.ceil(seconds), UPDATES);
-    if (environment.states && update !== shownUpdate) {
-      const label = update ? `Update ${update}` : "Sensed";
-      neurons.replaceChildren(lamps(environment.states[update], description.arm_neurons), label);
-    }
-    shownUpdate = update;
-    return { scene, keep, ends: layOut(description, headingsAt(environment, seconds)) };
-  }
-
-  return { element: html("figure", { class: "tile" }, caption, scene.element, neurons), at };
-}
+import { createReach } from "./reach.js";
+import { DISC_ORDER } from "./scene.js";
 
 export function createViewer(element) {
-  let tiles = [];
-  let time = UPDATES;
   const grid = html("div", { class: "tiles" });
-  const player = createPlayer({ duration: DURATION, onTime: draw });
-  element.replaceChildren(html("div", { class: "gripper-viewer" }, grid), player.element);
-  player.seek(time);
-
-  function draw(seconds) {
-    time = seconds;
-    drawAlike(tiles.map((tile) => tile.at(seconds)));
-  }
+  const reach = createReach(grid);
+  element.replaceChildren(html("div", { class: "gripper-viewer" }, grid), reach.player.element);
 
   function show({ description }) {
-    if (!tiles.length && !matchMedia("(prefers-reduced-motion: reduce)").matches) player.play();
-    tiles = DISC_ORDER.map((disc) => createTile(description, description.environments[disc]));
-    grid.replaceChildren(...tiles.map((tile) => tile.element));
-    draw(time);
+    if (!grid.children.length) reach.play();
+    reach.show(description, DISC_ORDER);
   }
 
   function dispose() {
-    player.dispose();
+    reach.player.dispose();
     element.replaceChildren();
   }
 
