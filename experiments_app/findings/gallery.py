@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 
-from .. import robots
+from .. import champions, robots
 from ..models import Individual, Run
 
 BODIES = 3
@@ -20,6 +20,7 @@ class Body(NamedTuple):
     number: int
     picture: str
     headline: str
+    artefact: str | None = None
 
 
 _drawn: LRUCache[Hashable, list[Body]] = LRUCache(1_000)
@@ -40,7 +41,13 @@ def best_bodies(runs: Sequence[Run]) -> list[tuple[Run, list[Body]]]:
     fresh = {run: _distinct(run, candidates[run.pk]) for run in missing}
     with _drawn_lock:
         _drawn.update((keys[run], bodies) for run, bodies in fresh.items())
-    return [(run, found[run] if run in found else fresh[run]) for run in runs]
+    artefacts = champions.artefacts(runs)  # a check comes with no new step, so is not cached
+
+    def marked(run: Run, body: Body) -> Body:
+        return body._replace(artefact=artefacts.get((run.pk, body.number)))
+
+    found |= fresh
+    return [(run, [marked(run, body) for body in found[run]]) for run in runs]
 
 
 def _distinct(run: Run, ranked: Iterable[Individual]) -> list[Body]:

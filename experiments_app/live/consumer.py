@@ -1,7 +1,8 @@
 """One page's websocket.
 
-The page sends `{"slot": "chart", "part": "curves", "options": {…}}` to say what a slot shows, and
-gets `{"slot": "chart", "update": {"data": …}}` whenever that changes.
+The page sends `{"slot": "chart", "part": "curves", "options": {…}, "serial": 7}` to say what a slot
+shows, and gets `{"slot": "chart", "serial": 7, "update": {"data": …}}` whenever that changes. By
+the serial number it knows an update that was already on its way when it asked for something else.
 """
 
 import asyncio
@@ -35,6 +36,7 @@ class Watch(BaseModel):
     slot: str = Field(pattern=r"^[a-z_]{1,20}$")
     part: str
     options: dict[Text, Text] = Field(default_factory=dict, max_length=12)
+    serial: int = Field(0, ge=0, le=2**53)
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
@@ -44,7 +46,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self._slots: dict[str, tuple[Topic, Listener]] = {}
-        self._unsent: dict[str, str] = {}
+        self._unsent: dict[str, tuple[int, str]] = {}
         self._has_unsent = asyncio.Event()
         self._in_doubt = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
@@ -74,7 +76,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             return
         options = tuple(sorted(watch.options.items()))
         topic = Topic(self.experiment_id, self._access.blind, watch.part, options)
-        self._slots[watch.slot] = topic, partial(self._offer, watch.slot)
+        self._slots[watch.slot] = topic, partial(self._offer, watch)
         hub.listen(*self._slots[watch.slot], self._visitor)
         self._heard += 1
         if self._heard > BURST:
@@ -89,8 +91,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
     def doubt_access(self) -> None:
         self._in_doubt.set()
 
-    def _offer(self, slot: str, message: str) -> None:
-        self._unsent[slot] = message
+    def _offer(self, watch: Watch, message: str) -> None:
+        self._unsent[watch.slot] = watch.serial, message
         self._has_unsent.set()
 
     async def _deliver(self) -> None:
@@ -99,7 +101,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 self._has_unsent.clear()
                 while self._unsent:
                     slot = next(iter(self._unsent))
-                    await self.send(f'{{"slot":"{slot}","update":{self._unsent.pop(slot)}}}')
+                    serial, message = self._unsent.pop(slot)
+                    await self.send(f'{{"slot":"{slot}","serial":{serial},"update":{message}}}')
 
     async def _guard(self) -> None:
         while True:

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from math import inf, isnan
 from typing import Any
 
-from .. import discussion, robots
+from django.db.models import Q
+
+from .. import champions, discussion, robots, seals
 from ..execution import versions
 from ..lab import records
 from ..lab.analysis import figures
 from ..lab.errors import InputError
 from ..lab.records import Json, Metric
 from ..lab.results import Status
+from ..lab.study import CHECK
 from ..models import Experiment, Individual, Run, Samples
 from ..models.experiments import RunQuerySet
 from ..models.results import front_of
@@ -20,7 +23,7 @@ from ..results import results_of
 from ..status import status_json
 from ..wording import duration, quantity
 
-MAX_POINTS = 20_000  # of a population; older robots are left out
+MAX_POINTS = 20_000  # of a population; older robots are left out, but for the champion
 BORN = Metric("born", "Generation")
 
 
@@ -68,6 +71,7 @@ def runs(request: Request) -> list[Json]:
     for condition, *row in experiment.runs.values_list(*columns):
         rows.setdefault(condition, []).append(row)
 
+    artefacts = _artefact_champions(experiment) if CHECK in study.final_questions else {}
     conditions = []
     for condition in experiment.conditions.all():
         metric = robots.metric(study.metrics, study.headline(condition.settings)[0])
@@ -86,9 +90,16 @@ def runs(request: Request) -> list[Json]:
                 "generations": condition.settings.generations,
                 "source": condition.settings.founder_condition,
                 "runs": table,
+                "artefacts": {str(pk): artefacts[pk] for pk, *_ in table if pk in artefacts},
             }
         )
     return conditions
+
+
+def _artefact_champions(experiment: Experiment) -> dict[int, str]:
+    numbers = dict(experiment.runs.values_list("pk", "champion"))
+    found = champions.artefacts(experiment.runs.all())
+    return {run: reason for (run, number), reason in found.items() if numbers.get(run) == number}
 
 
 def curves(request: Request) -> Json:
@@ -98,7 +109,8 @@ def curves(request: Request) -> Json:
 
 def champion(request: Request) -> Json | None:
     """The best robot so far, once a worker has recorded it."""
-    run = request.runs.best_first().select_related("condition__experiment").first()
+    runs = champions.ranked(request.experiment, request.runs)
+    run = runs.select_related("condition__experiment").first()
     robot = run and Individual.find(run.pk, run.champion)
     if not run or not robot:
         return {}
@@ -122,14 +134,26 @@ def population(request: Request) -> Json:
     x, y = (_robot_metric(request, request.options.get(axis, "")) for axis in "xy")
     third = next((key for key in objectives if key not in {x.key, y.key}), None)
     colour = _robot_metric(request, third) if third else None if objectives else BORN
-    return figures.scatter(members, x, y, run_id=run.pk, colour=colour, champion=run.champion)
+    is_fleeting = not study.keeps_every_robot and run.status != Status.FINISHED
+    return figures.scatter(
+        members,
+        x,
+        y,
+        run_id=run.pk,
+        colour=colour,
+        champion=run.champion,
+        artefacts={number for _, number in champions.artefacts([run])},
+        seals={robot.number: seals.seal(run, robot) for robot in members if is_fleeting},
+    )
 
 
 def _born(run: Run) -> list[records.Individual]:
-    newest = run.individuals.reverse().values_list("number", "born", "score", "metrics")
+    newest = run.individuals.reverse().values("pk")[:MAX_POINTS]
+    shown = Q(pk__in=newest) | Q(number=run.champion)
+    rows = run.individuals.filter(shown).values_list("number", "born", "score", "metrics")
     return [
         records.Individual(number, born, {}, score, metrics | {BORN.key: born})
-        for number, born, score, metrics in reversed(newest[:MAX_POINTS])
+        for number, born, score, metrics in rows
     ]
 
 

@@ -1,5 +1,6 @@
 """Home: my experiments, and those shared with me."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from django.core.paginator import Paginator
@@ -8,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from .. import robots
+from .. import champions, robots
 from ..access import signed_in, visible_to
 from ..lab import catalog
 from ..lab.definition import Definition
@@ -27,9 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").replace("\0", "").strip()[:200]
     experiments = visible_to(signed_in(request)).select_related("owner")
     for word in query.split()[:10]:
-        places = ("name", "notes", "study_name", "owner__username")
-        matches = {f"{place}__icontains": word for place in places}
-        experiments = experiments.filter(Q(**matches, _connector=Q.OR))
+        experiments = experiments.filter(_mentions(word))
     best = Run.objects.filter(experiment=OuterRef("pk")).best_first()
     experiments = experiments.annotate(best_run=Subquery(best.values("pk")[:1]))
     listing = Paginator(experiments, PAGE_SIZE).get_page(request.GET.get("page"))
@@ -44,6 +43,21 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home.html", context)
 
 
+def _mentions(word: str) -> Q:
+    # Not `icontains`, which on SQLite minds the case of letters beyond ASCII.
+    places = ("name", "notes", "study_name", "owner__username")
+    matches = {f"{place}__iregex": re.escape(word) for place in places}
+    studies = [each.name for each in catalog.studies() if word.casefold() in each.title.casefold()]
+    return Q(**matches, study_name__in=studies, _connector=Q.OR)
+
+
+def _best_run(experiment: Experiment) -> int | None:
+    best: int | None = experiment.best_run  # type: ignore[attr-defined]
+    if best is None or champions.have_one_scale(experiment):
+        return best
+    return champions.ranked(experiment, experiment.runs.all()).values_list("pk", flat=True).first()
+
+
 def _cards(experiments: Sequence[Experiment]) -> Iterator[Json]:
     groups = list(
         Run.objects.filter(experiment__in=experiments)
@@ -51,11 +65,12 @@ def _cards(experiments: Sequence[Experiment]) -> Iterator[Json]:
         .annotate(runs=Count("pk"), done=Sum("progress"))
         .order_by()
     )
-    best_ids = [experiment.best_run for experiment in experiments]  # type: ignore[attr-defined]
-    champions = Individual.objects.filter(run__in=best_ids, number=F("run__champion"))
+    best_ids = list(filter(None, map(_best_run, experiments)))
+    artefacts = champions.artefacts(best_ids)
+    best = Individual.objects.filter(run__in=best_ids, number=F("run__champion"))
     by_experiment = {
         champion.run.experiment_id: champion
-        for champion in champions.select_related("run__condition__experiment").order_by()
+        for champion in best.select_related("run__condition__experiment").order_by()
     }
     for experiment in experiments:
         own = [group for group in groups if group["experiment"] == experiment.pk]
@@ -71,6 +86,9 @@ def _cards(experiments: Sequence[Experiment]) -> Iterator[Json]:
             run = champion.run
             card["picture"] = experiment.study.picture(run.condition.settings, champion.record)
             card["headline"] = robots.headline(run, champion.record)
+            card["artefact"] = artefacts.get((run.pk, champion.number))
+            if not champions.have_one_scale(experiment):
+                card["condition"] = run.condition.name
         yield card
 
 

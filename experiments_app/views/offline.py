@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from .. import bundle, export, robots
+from .. import bundle, champions, export, robots
 from ..access import Access, needs
 from ..findings.compute import Findings, Question
 from ..lab.analysis import figures
@@ -78,12 +78,12 @@ def offline_page(reader: Reader) -> str:
     found = by_metric[metric]
     cited = {f.example.run_id for claim in found.claims for f in claim.findings if f.example}
     ranked = _ranked_runs(reader)
-    champions = _champions(reader, ranked, cited)
+    saved = _champions(reader, ranked, cited)
     page = {
         "base": reader.url("overview"),
         "study": study.name,
         "fileName": file_stem(reader.name),
-        "champions": champions,
+        "champions": saved,
         "charts": {name: chart for _, each in found.paper_figures for name, chart in each.items()},
         "metrics": {key: _of_metric(each) for key, each in by_metric.items()},
         "files": {
@@ -108,8 +108,8 @@ def offline_page(reader: Reader) -> str:
         "found": found,
         "statistics": [statistics_tables(each) | {"found": each} for each in by_metric.values()],
         **claim_tables(found, reader, {}),
-        "champions": [champions[str(run.pk)] for run in ranked if str(run.pk) in champions],
-        "left_out": len(ranked) - len(champions),
+        "champions": [saved[str(run.pk)] for run in ranked if str(run.pk) in saved],
+        "left_out": len(ranked) - len(saved),
         "toml": definition.to_toml(),
         "styles": bundle.text_of(*STYLES, "css/sharing.css", f"css/{study.name}.css"),
         "logo": bundle.text_of("logo.svg"),
@@ -130,7 +130,7 @@ def _of_metric(found: Findings) -> Json:
 
 
 def _ranked_runs(reader: Reader) -> list[Run]:
-    runs = reader.experiment.runs.best_first()
+    runs = champions.ranked(reader.experiment, reader.experiment.runs.all())
     return list(runs.prefetch_related("condition__experiment"))
 
 
@@ -140,11 +140,11 @@ def _champions(reader: Reader, ranked: list[Run], cited: Collection[int]) -> dic
     for run in ranked:
         by_condition[run.condition_id].append(run)
     in_turn = filter(None, chain.from_iterable(zip_longest(*by_condition.values())))
-    champions, size = {}, 0
+    saved, size = {}, 0
     for run in sorted(in_turn, key=lambda run: run.pk not in cited):
         if size > CHAMPION_BYTES:
             break
         if robot := Individual.find(run.pk, run.champion):
-            champions[str(run.pk)] = robots.robot_json(run, robot, reader.blind)
-            size += len(encode(champions[str(run.pk)]))
-    return champions
+            saved[str(run.pk)] = robots.robot_json(run, robot, reader.blind)
+            size += len(encode(saved[str(run.pk)]))
+    return saved

@@ -1,13 +1,14 @@
 """One robot: its page, its files, its ancestors, and questions about it for the workers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, Field, ValidationError
 
-from .. import robots
+from .. import champions, robots, seals
 from ..access import Access, needs
 from ..execution import questions
 from ..lab import records
@@ -27,10 +28,14 @@ class Question(BaseModel):
     options: Json = Field(default_factory=dict)
 
 
-def find_robot(access: Access, run_id: int, number: int) -> tuple[Run, records.Individual]:
+def find_robot(
+    access: Access, run_id: int, number: int, query: Mapping[str, Any] | None = None
+) -> tuple[Run, records.Individual]:
+    """`query` is the request's. Its `seal` stands in for a robot that the run no longer has."""
     run = access.run(run_id)
     run.condition.experiment = access.experiment
-    if not (robot := Individual.find(run.pk, number)):
+    sealed = query.get("seal", "") if query else ""
+    if not (robot := Individual.find(run.pk, number) or seals.unseal(run, number, sealed)):
         raise Http404("This robot was not kept. Grasping keeps champions and the current front.")
     return run, robot
 
@@ -38,14 +43,17 @@ def find_robot(access: Access, run_id: int, number: int) -> tuple[Run, records.I
 @require_safe
 @needs(Role.LINK_HOLDER)
 def robot(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
-    run, shown = find_robot(access, run_id, number)
+    run, shown = find_robot(access, run_id, number, request.GET)
     study, settings = access.experiment.study, run.condition.settings
+    data = robots.robot_json(run, shown, access.blind)
+    if not run.individuals.filter(number=number).exists():
+        data["seal"] = seals.seal(run, shown)
     defined = (m for m in study.robot_metrics if shown.metrics.get(m.key) is not None)
     return experiment_page(
         request,
         access,
         "robot.html",
-        {"robot": robots.robot_json(run, shown, access.blind)},
+        {"robot": data},
         run=run,
         robot=shown,
         facts=[(metric, quantity(shown.metrics[metric.key], metric)) for metric in defined],
@@ -59,6 +67,7 @@ def robot(request: HttpRequest, access: Access, run_id: int, number: int) -> Htt
 def _lineage(run: Run, robot: records.Individual | None) -> Iterator[Json]:
     """The robot, its first parent, that one's first parent, and so on."""
     study, settings = run.condition.experiment.study, run.condition.settings
+    artefacts = champions.artefacts([run])
     for _ in range(MAX_ANCESTORS):
         if not robot:
             return
@@ -67,6 +76,7 @@ def _lineage(run: Run, robot: records.Individual | None) -> Iterator[Json]:
             "robot": robot,
             "picture": study.picture(settings, robot),
             "headline": robots.headline(run, robot),
+            "artefact": artefacts.get((run.pk, robot.number)),
             "change": study.changes(settings, parent, robot) if parent else "",
             "mates": robot.parents[1:],
         }
@@ -76,7 +86,8 @@ def _lineage(run: Run, robot: records.Individual | None) -> Iterator[Json]:
 @require_safe
 @needs(Role.LINK_HOLDER)
 def robot_data(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
-    return json_response(robots.robot_json(*find_robot(access, run_id, number), access.blind))
+    run, shown = find_robot(access, run_id, number, request.GET)
+    return json_response(robots.robot_json(run, shown, access.blind))
 
 
 @require_safe
@@ -84,7 +95,7 @@ def robot_data(request: HttpRequest, access: Access, run_id: int, number: int) -
 def robot_file(
     request: HttpRequest, access: Access, run_id: int, number: int, suffix: str
 ) -> HttpResponseBase:
-    run, shown = find_robot(access, run_id, number)
+    run, shown = find_robot(access, run_id, number, request.GET)
     study, settings = access.experiment.study, run.condition.settings
     if f".{suffix}" not in [each.suffix for each in study.downloads(settings, shown)]:
         raise Http404
@@ -95,7 +106,7 @@ def robot_file(
 @require_POST
 @needs(Role.LINK_HOLDER)
 def ask(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
-    run, shown = find_robot(access, run_id, number)
+    run, shown = find_robot(access, run_id, number, request.GET)
     if access.link:
         asker, limit = f"link {access.link.pk}", QUESTIONS_A_MINUTE_BY_LINK
     else:
@@ -110,7 +121,7 @@ def ask(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpR
     except InputError as error:
         return json_response({"error": str(error)}, 400)
     except questions.TooManyQuestionsError as error:
-        return json_response({"error": str(error)}, 429)
+        return json_response({"error": str(error), "retry_seconds": error.seconds}, 429)
     return _answer_response(access, stored)
 
 

@@ -3,24 +3,27 @@
 import { page, robotUrl } from "./page.js";
 
 const POLL_MS = 150;
+const GONE = "This robot is no longer there, or no longer shared with you.";
+const SIGNED_OUT = "You have been signed out. Reload the page to sign in again.";
 
 async function fetchJson(url, options) {
   const response = await fetch(url, options).catch(() => {
     throw new Error("Evosite is out of reach.");
   });
+  if (response.redirected) throw new Error(SIGNED_OUT);
   if (response.headers.get("content-type") !== "application/json") {
-    throw new Error(`Evosite refused that (${response.status}).`);
+    throw new Error(response.status === 404 ? GONE : `Evosite could not answer (error ${response.status}).`);
   }
   const reply = await response.json();
-  if (reply.error) throw new Error(reply.error);
+  if (reply.error) throw Object.assign(new Error(reply.error), { retrySeconds: reply.retry_seconds });
   return reply;
 }
 
-export const fetchRobot = (run, number) => fetchJson(`${robotUrl(run, number)}data`);
+export const fetchRobot = (run, number) => fetchJson(robotUrl({ run, number }, "data"));
 
-/** Resolves to the answer, or rejects with a message that is fit to show. */
+/** Resolves to the answer, or rejects with a message that is fit to show and, at the rate limit, `retrySeconds`. */
 export async function ask(robot, kind, options = {}) {
-  let reply = await fetchJson(`${robotUrl(robot.run, robot.number)}ask`, {
+  let reply = await fetchJson(robotUrl(robot, "ask"), {
     method: "POST",
     headers: { "X-CSRFToken": page.csrf },
     body: JSON.stringify({ kind, options }),

@@ -16,6 +16,7 @@ const plotly = window.Plotly ?? new Promise((resolve, reject) => {
 });
 
 const figures = new Map();
+const held = new Set(); // charts on which a fleeting robot is being pointed at
 
 function themed(layout) {
   const style = getComputedStyle(document.body);
@@ -31,20 +32,37 @@ function themed(layout) {
   };
 }
 
-function openPoint({ points }) {
-  const [run, number] = points.find((point) => point.customdata)?.customdata ?? [];
-  if (run) location.assign(number == null ? runUrl(run) : robotUrl(run, number));
+function addressed(points) {
+  const [run, number, seal] = points.find((point) => point.customdata)?.customdata ?? [];
+  return { run, number, seal };
+}
+
+function open(points) {
+  const target = addressed(points);
+  if (target.run) location.assign(target.number == null ? runUrl(target.run) : robotUrl(target));
+}
+
+function listen(element) {
+  element.on("plotly_click", ({ points }) => open(points));
+  element.on("plotly_clickannotation", ({ annotation }) => open([{ customdata: JSON.parse(annotation.name) }]));
+  // A running front changes every second, and the point must stay put until it has been clicked.
+  element.on("plotly_hover", ({ points }) => addressed(points).seal && held.add(element));
+  element.on("plotly_unhover", () => {
+    if (held.delete(element)) requestAnimationFrame(() => drawChart(element, figures.get(element)));
+  });
 }
 
 export async function drawChart(element, figure) {
   const isNew = !figures.has(element);
   figures.set(element, figure);
+  if (held.has(element) && figure.layout.uirevision === element.layout.uirevision) return;
+  held.delete(element);
   const Plotly = await plotly;
   // Plotly writes into what it is given, and the figure is kept for a change of theme.
   const { data, layout } = structuredClone(figures.get(element));
   await Plotly.react(element, data, themed(layout), CONFIG);
   if (isNew) {
-    element.on("plotly_click", openPoint);
+    listen(element);
     new ResizeObserver(() => element.offsetParent && Plotly.Plots.resize(element)).observe(element);
   }
 }

@@ -9,6 +9,7 @@ const LONGEST_WAIT_MS = 5000;
 const slots = new Map();
 let socket;
 let failures = 0;
+let requests = 0;
 
 // A refused websocket looks just like a server that is down, but a refused page does not.
 async function isShutOut() {
@@ -24,7 +25,8 @@ function connect() {
     for (const { request } of slots.values()) socket.send(request);
   };
   socket.onmessage = ({ data }) => {
-    const { slot, update } = JSON.parse(data);
+    const { slot, serial, update } = JSON.parse(data);
+    if (serial !== slots.get(slot).serial) return;
     if (update.error) reportConnection(update.error);
     else slots.get(slot).show(update.data);
   };
@@ -42,8 +44,9 @@ function connect() {
 /** Call `show` with a part's data whenever it changes. Watching a part again changes its options. */
 export function watch(part, options, show) {
   const text = Object.entries(options).map(([name, value]) => [name, String(value)]);
-  const request = JSON.stringify({ slot: part, part, options: Object.fromEntries(text) });
-  slots.set(part, { request, show });
+  const serial = ++requests;
+  const request = JSON.stringify({ slot: part, part, options: Object.fromEntries(text), serial });
+  slots.set(part, { request, serial, show });
   if (!socket) connect();
   else if (socket.readyState === WebSocket.OPEN) socket.send(request);
 }

@@ -4,7 +4,11 @@ export const page = JSON.parse(document.getElementById("page")?.textContent ?? "
 
 // A comparison can show runs of other experiments.
 export const runUrl = (run) => `${page.runBases?.[run] ?? page.base}runs/${run}/`;
-export const robotUrl = (run, number) => `${runUrl(run)}robots/${number}/`;
+
+/** A robot that is not stored travels in its address, as its `seal`. */
+export function robotUrl({ run, number, seal }, ending = "") {
+  return `${runUrl(run)}robots/${number}/${ending}${seal ? `?${new URLSearchParams({ seal })}` : ""}`;
+}
 
 /** Say that the server is out of reach, or, with no text, that it is back. */
 export function reportConnection(text = "") {

@@ -2,6 +2,7 @@
 
 import { html, redraw } from "./dom.js";
 import { runUrl } from "./page.js";
+import { verdictBadge } from "./verdict.js";
 
 const MOST_TILES = 12;
 
@@ -9,6 +10,7 @@ const count = (number) => number.toLocaleString("en");
 
 function tile(condition, [id, replicate, status, done, generations, value, left]) {
   const reached = `${count(generations)} of ${count(condition.generations)}`;
+  const summary = condition.artefacts[id];
   return html(
     "a",
     { class: "run-tile", href: runUrl(id) },
@@ -18,32 +20,36 @@ function tile(condition, [id, replicate, status, done, generations, value, left]
     html("progress", { value: done, max: 1, "aria-label": "Progress" }),
     html("span", { class: "row muted" },
       html("span", { title: "Generations" }, left ? `${left} left` : reached),
-      html("span", { title: condition.metric }, value)),
+      html("span", { title: condition.metric }, value, summary && [" ", verdictBadge({ verdict: "artefact", summary })])),
   );
 }
 
 function cell(condition, [id, replicate, status, done, , value]) {
+  const isArtefact = id in condition.artefacts;
   return html("a", {
     href: runUrl(id),
-    title: `Replicate ${replicate}, ${status}. ${condition.metric}: ${value}`,
+    title: `Replicate ${replicate}, ${status}. ${condition.metric}: ${value}${isArtefact ? ", by an artefact" : ""}`,
+    "data-artefact": isArtefact,
     "data-status": status,
     style: `--done: ${done * 100}%`,
   });
 }
 
 // One line whatever runs, so that the page does not jump as runs start and end.
-function underWay(runs) {
+function underWay({ runs, artefacts }) {
   const running = runs.filter(([, , status]) => status === "running");
   const finished = runs.filter(([, , status]) => status === "finished").length;
   const [first] = running;
   const now = first ? `; ${running.length} running, replicate ${first[1]} with ${first[6]} left` : "";
-  return html("small", { class: "muted under-way" }, `${finished} of ${runs.length} finished${now}`);
+  const marked = Object.keys(artefacts).length;
+  const warning = marked ? `; ${marked} with an artefact as champion (!)` : "";
+  return html("small", { class: "muted under-way" }, `${finished} of ${runs.length} finished${warning}${now}`);
 }
 
 function section(condition) {
   const { name, colour, metric, source, runs } = condition;
   const list = runs.length > MOST_TILES
-    ? [html("div", { class: "run-cells" }, runs.map((run) => cell(condition, run))), underWay(runs)]
+    ? [html("div", { class: "run-cells" }, runs.map((run) => cell(condition, run))), underWay(condition)]
     : html("div", { class: "run-tiles" }, runs.map((run) => tile(condition, run)));
   const notes = [runs.length <= MOST_TILES && metric, source && `Founded by the champions of ${source}`];
   return html(

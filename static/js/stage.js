@@ -3,6 +3,7 @@
 import { ask } from "./ask.js";
 import { html, redraw } from "./dom.js";
 import { page, robotUrl } from "./page.js";
+import { verdictBadge } from "./verdict.js";
 
 const root = document.getElementById("stage");
 const [screen, placeholder, caption] = root.children;
@@ -12,17 +13,22 @@ export const viewer = import(`./studies/${page.study}/viewer.js`).then(({ create
   return createViewer(screen);
 });
 
+const waiting = (text) => html("span", { "aria-busy": "true" }, text);
+const loading = () => waiting("Loading…");
+
 let wanted;
 let playing;
+let status = page.status?.status;
+let explanation = loading;
 
 function describe(robot, linked) {
   const check = robot.answers.check;
   redraw(
     caption,
     html("strong", {}, robot.headline),
-    check ? html("span", { class: "badge", "data-verdict": check.verdict, title: check.summary }, check.verdict) : "",
+    check ? verdictBadge(check) : "",
     html("span", {}, `${robot.origin}, born in generation ${robot.born.toLocaleString("en")}`),
-    linked ? html("a", { href: robotUrl(robot.run, robot.number) }, "Open this robot") : "",
+    linked ? html("a", { href: robotUrl(robot) }, "Open this robot") : "",
   );
 }
 
@@ -39,12 +45,12 @@ async function play(robot) {
 
 /** Show a robot, at rest until a worker has recorded it. Resolves once it has what it can get. */
 export async function showRobot(robot, { captioned = true, linked = true } = {}) {
-  if (robot.number == null) return;
+  if (robot.number == null) return emptyStage(whyNoRobot);
   wanted = robot;
   if (captioned) describe(robot, linked);
   await play(robot);
   if (!robot.unanswered.length) return;
-  const note = html("span", { "aria-busy": "true" }, "Simulating…");
+  const note = waiting("Simulating…");
   caption.append(note);
   try {
     for (const kind of robot.unanswered) robot.answers[kind] = await ask(robot, kind);
@@ -56,14 +62,34 @@ export async function showRobot(robot, { captioned = true, linked = true } = {})
   }
 }
 
-/** Keep the empty stage truthful about why it is empty. */
-export function explainWait({ status }) {
-  const isActive = status === "queued" || status === "running";
-  placeholder.ariaBusy = String(isActive);
-  placeholder.textContent = isActive ? "Waiting for the first robot…" : "No robot to show.";
-  if (status === "running") placeholder.textContent += " The very first run also compiles its code.";
+function whyNoRobot() {
+  if (status === "queued") return waiting("Waiting for the first robot…");
+  if (status === "running") return waiting("Waiting for the first robot… The very first run also compiles its code.");
+  return "No robot to show.";
 }
 
-export function showError(error) {
-  caption.replaceChildren(html("span", { class: "invalid" }, error.message));
+/** Take the robot off the stage, which then says what `explain` returns. */
+function emptyStage(explain) {
+  wanted = playing = undefined;
+  explanation = explain;
+  screen.hidden = true;
+  placeholder.hidden = false;
+  placeholder.replaceChildren(explain());
+  caption.replaceChildren();
+  delete root.dataset.robot;
+}
+
+/** Keep the empty stage truthful about why it is empty. */
+export function explainWait(news) {
+  if (news.status === status) return;
+  status = news.status;
+  if (!wanted) emptyStage(explanation);
+}
+
+/** Another robot has been asked for, and the present one must not pass for it. */
+export const showLoading = () => emptyStage(loading);
+
+export function showError(error, retry) {
+  const button = html("button", { type: "button", class: "quiet", onclick: retry }, "Try again");
+  emptyStage(() => html("span", { class: "row", role: "alert" }, html("span", { class: "invalid" }, error.message), button));
 }

@@ -75,7 +75,7 @@ def robots(site):
     """The page of the first robot of each condition."""
     conditions = {
         "learner": {"genotype_file": CRAWLER, "learning_trials": 20},
-        "rough": {"genotype_file": CRAWLER, "terrain": "rough"},
+        "rough": {"genotype_file": CRAWLER, "terrain": "rough", "feedback": False},
         "core": {"genotype_file": BARE_CORE},
         "spider": {"body": "spider", "terrain": "tilted", "task": "target"},
     }
@@ -97,6 +97,12 @@ def visit(page, robots):
 
 def slot(page, name):
     return page.locator(f'[data-slot="{name}"]')
+
+
+def open_runner_up(page, first):
+    """Only a run's champion has been checked."""
+    both = [first, first.replace("/robots/0/", "/robots/1/")]
+    page.goto(min(both[::-1], key=lambda path: page.request.get(f"{path}data").json()["score"]))
 
 
 def saved_picture(page):
@@ -232,6 +238,50 @@ def test_what_ifs_show_both_scores(visit):
         expect(titles.last).to_have_text(title)
 
 
+@pytest.mark.parametrize("width", [700, 1100])
+def test_pointing_at_a_module_moves_nothing(page, visit, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    drawing = slot(visit("rough"), "surgery")
+    top = "drawing => drawing.getBoundingClientRect().top + scrollY"
+    before = drawing.evaluate(top)
+    drawing.get_by_role("button", name="Freeze hinge 1").hover()
+    expect(slot(page, "brain-help")).to_contain_text("Hinge 1: period")
+    assert drawing.evaluate(top) == before
+
+
+@pytest.mark.parametrize(
+    ("probes", "shown"),
+    [
+        ([{"speed": 2}, {"speed": None}], ["2.00 cm/s", "failed"]),  # stored with no fitness
+        ([{"speed": 2, "fitness": 2}, {"speed": 1, "fitness": None}], ["2.00 cm/s", "no fitness"]),
+        (
+            [{"speed": 2, "fitness": 1}, {"speed": 4, "fitness": -3}],
+            ["fitness 1.00", "fitness −3.00"],
+        ),
+    ],
+)
+def test_the_trust_check_shows_what_was_judged(page, robots, probes, shown):
+    open_runner_up(page, robots["rough"])
+    expect(page.get_by_role("heading", name="Path from above")).to_be_visible()
+    speeds = [{"key": "probe", "label": "A probe"} | probe for probe in probes]
+    check = {"verdict": "artefact", "summary": "It slides.", "speeds": speeds}
+    page.route("**/ask", lambda route: route.fulfill(json={"answer": check}))
+    page.get_by_role("button", name="Run the check").click()
+    expect(page.locator("[data-probe]")).to_have_text(shown)
+    expect(page.locator("[data-own-verdict]").first).to_have_text("artefact")
+
+
+def test_a_replay_that_misses_the_scored_speed_says_so(visit):
+    page = visit("rough")
+    expect(page.locator("#stage .notice")).to_be_hidden()
+    page.evaluate("""async () => {
+      const robot = await (await fetch("data")).json();
+      robot.metrics.speed = 99;
+      (await (await import("/static/js/stage.js")).viewer).show(robot);
+    }""")
+    expect(page.locator("#stage .notice")).to_contain_text("where the run measured 99.00 cm/s")
+
+
 def test_a_refused_what_if_says_why(visit):
     page = visit("core")
     page.route("**/ask", lambda route: route.fulfill(json={"error": "No worker is connected."}))
@@ -240,8 +290,7 @@ def test_a_refused_what_if_says_why(visit):
 
 
 def test_any_robot_can_be_given_the_trust_check(page, robots):
-    both = [robots["spider"], robots["spider"].replace("/robots/0/", "/robots/1/")]
-    page.goto(min(both, key=lambda path: page.request.get(f"{path}data").json()["score"]))
+    open_runner_up(page, robots["spider"])
     page.get_by_role("button", name="Run the check").click()
     expect(page.locator("#panels [data-verdict]")).to_be_visible()
     speed = page.request.get(f"{page.url}data").json()["metrics"]["speed"]

@@ -153,7 +153,9 @@ def _grammar(text: str) -> list[DescribedRule]:
 
 
 def _notes(walker: Phenotype, robot: Individual) -> list[str]:
-    notes = list(walker.notes)
+    # What its file lacked says nothing of a gait that has since been learned or has evolved.
+    has_own_gait = robot.learned or robot.parents
+    notes = [note for note in walker.notes if not (has_own_gait and note.startswith(NO_BRAIN))]
     if any(note.startswith(NO_BRAIN) for note in notes):
         notes.append("Hinges that came without an oscillator started this run with a random one.")
     if not walker.hinges:

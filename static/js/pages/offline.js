@@ -3,7 +3,7 @@
 import { drawChart } from "../chart.js";
 import { html, saveFile } from "../dom.js";
 import { page, reportConnection, runUrl } from "../page.js";
-import { explainWait, showRobot } from "../stage.js";
+import { showRobot } from "../stage.js";
 import { onView } from "../view.js";
 
 const NOTICE_MS = 4000;
@@ -14,7 +14,6 @@ let files;
 
 function showChampion(run) {
   const robot = page.champions[run];
-  if (!robot) return;
   picker.value = run;
   showRobot({ ...robot, unanswered: [] }, { linked: false });
   if (robot.unanswered.length) {
@@ -35,8 +34,8 @@ function followAddress() {
   }
 }
 
-explainWait({ status: "finished" });
-showChampion(picker.value);
+if (picker.value) showChampion(picker.value);
+else showRobot({});
 followAddress();
 addEventListener("hashchange", followAddress);
 picker.addEventListener("change", () => location.replace(runUrl(picker.value)));

@@ -2,18 +2,21 @@ import { fetchRobot } from "../ask.js";
 import { drawChart } from "../chart.js";
 import { watch } from "../live.js";
 import { page } from "../page.js";
-import { explainWait, showError, showRobot } from "../stage.js";
+import { explainWait, showError, showLoading, showRobot } from "../stage.js";
 import { watchStatus } from "../status.js";
 import { fromAddress, onView, toAddress } from "../view.js";
+
+const PATIENCE_MS = 300; // a quicker answer replaces the robot with no blank in between
 
 const { run } = page;
 const slider = document.getElementById("generation");
 const label = document.getElementById("generation-label");
 
 let timeline = []; // [generation, champion's number]; the slider's last stop, beyond it, is "latest"
-let latest = {};
+let latest;
 let pinned = fromAddress("generation") === null ? null : Number(fromAddress("generation"));
 let shownNumber;
+let hasTimeline = false;
 
 function placeSlider() {
   const index = pinned === null ? -1 : timeline.findIndex(([generation]) => generation >= pinned);
@@ -25,14 +28,21 @@ function placeSlider() {
 }
 
 async function showChosen() {
+  if (pinned !== null && !hasTimeline) return;
   const number = placeSlider();
   const isNew = number !== shownNumber;
   shownNumber = number;
   if (number === undefined) {
-    showRobot(latest);
+    if (latest) showRobot(latest);
+    else showLoading();
   } else if (isNew) {
-    const robot = await fetchRobot(run, number).catch(showError);
-    if (robot && number === shownNumber) showRobot(robot);
+    const timer = setTimeout(() => number === shownNumber && showLoading(), PATIENCE_MS);
+    const [{ value, reason }] = await Promise.allSettled([fetchRobot(run, number)]);
+    clearTimeout(timer);
+    if (number !== shownNumber) return;
+    if (!reason) return showRobot(value);
+    shownNumber = undefined; // so that it is asked for again
+    showError(reason, showChosen);
   }
 }
 
@@ -45,6 +55,7 @@ slider.addEventListener("change", () => toAddress("generation", pinned));
 watchStatus({ run }, explainWait);
 watch("timeline", { run }, (samples) => {
   timeline = samples;
+  hasTimeline = true;
   showChosen();
 });
 watch("champion", { run }, (robot) => {

@@ -11,14 +11,18 @@ function unpack({ columns, scale, int16 }, frames) {
 export class Recording {
   #contacts;
 
-  constructor({ frames, frame_seconds, positions, rotations, angles, path, contacts }) {
+  /** From a replay. One that names no tracked point was scored by its centre of mass. */
+  constructor({ recording, tracked_point }) {
+    const { frames, frame_seconds, positions, rotations, angles, path, contacts } = recording;
     this.frames = frames;
     this.frameSeconds = frame_seconds;
     this.duration = (frames - 1) * frame_seconds;
     this.positions = unpack(positions, frames);
     this.rotations = unpack(rotations, frames);
     this.angles = unpack(angles, frames);
-    this.path = unpack(path, frames);
+    this.path = unpack(path, frames); // of the centre of mass
+    this.tracked =
+      tracked_point === "core" ? { name: "core", path: this.positions } : { name: "centre of mass", path: this.path };
     this.#contacts = { columns: contacts.columns, bits: bytes(contacts.bits) };
   }
 

@@ -4,7 +4,7 @@ import { html } from "../../dom.js";
 import { createReplayPlayer } from "./playback.js";
 import { Take } from "./scene/take.js";
 import { Screen } from "./screen.js";
-import { KINDS, kindOf } from "./words.js";
+import { KINDS, kindOf, speedText } from "./words.js";
 
 function legendItems({ boxes }) {
   const present = new Set(boxes.map(kindOf));
@@ -13,9 +13,18 @@ function legendItems({ boxes }) {
     .map(([kind, name]) => html("li", { "data-kind": kind }, name));
 }
 
+/** A replay is simulated when it is first asked for, which may be after an upgrade or on another processor. */
+function discrepancy({ metrics, answers: { replay } }) {
+  const [scored, replayed] = [metrics?.speed, replay?.speed].map((speed) => speed != null && speedText(speed));
+  if (!scored || !replay || scored === replayed) return "";
+  const outcome = replayed ? `makes ${replayed}` : "fails";
+  return `This replay ${outcome}, where the run measured ${scored}. It was made by other software or on another processor.`;
+}
+
 export function createViewer(element) {
   const screen = new Screen();
   const legend = html("ul", { class: "walker-legend", "aria-label": "Colours of the modules" });
+  const warning = html("p", { class: "notice warning", hidden: true });
   const followers = [(seconds) => screen.seek(seconds)];
   let now = 0;
   const player = createReplayPlayer((seconds) => {
@@ -23,7 +32,7 @@ export function createViewer(element) {
     for (const follow of followers) follow(now);
   });
   screen.element.append(legend);
-  element.replaceChildren(screen.element, player.element);
+  element.replaceChildren(screen.element, player.element, warning);
 
   return {
     screen,
@@ -38,6 +47,8 @@ export function createViewer(element) {
     show(robot) {
       const take = new Take(robot.answers.replay ?? robot.description);
       legend.replaceChildren(...legendItems(take.scene));
+      warning.textContent = discrepancy(robot);
+      warning.hidden = !warning.textContent;
       screen.show(take);
       player.restart(take.duration);
     },

@@ -3,7 +3,7 @@
 import { html, svg } from "../../../dom.js";
 import { KINDS, kindOf, moduleName } from "../words.js";
 import { shareTabStop } from "./pointer.js";
-import { explainPointed } from "./slots.js";
+import { coverOf, explainPointed } from "./slots.js";
 
 const SMALLEST_VIEW = 260; // mm, so that a bare core does not look like a giant
 const MARGIN = 12;
@@ -69,5 +69,5 @@ export function mountBody({ slot, description, viewer, pointer }) {
 
   const tag = html("span", { class: "walker-tag", "aria-hidden": "true" });
   viewer.screen.element.append(tag);
-  for (const line of [slot("body-help"), tag]) explainPointed(line, pointer, explain);
+  for (const line of [coverOf(slot("body-help")), tag]) explainPointed(line, pointer, explain);
 }

@@ -4,7 +4,7 @@ import { html, svg } from "../../../dom.js";
 import { decimal, kindOf, moduleName } from "../words.js";
 import { oscillatorTable } from "./oscillators.js";
 import { shareTabStop } from "./pointer.js";
-import { explainPointed } from "./slots.js";
+import { coverOf, explainPointed } from "./slots.js";
 
 const RING = 100;
 const LARGEST_NODE = 11;
@@ -93,5 +93,5 @@ export function mountBrain({ slot, description, pointer }) {
   slot("brain").append(drawGraph(description, pointer));
   const table = oscillatorTable("Oscillators", oscillators, (oscillator) => [walksWith(oscillator)], pointer);
   help.after(html("details", {}, html("summary", {}, "The oscillators’ values"), table));
-  explainPointed(help, pointer, (modules) => modules.length === 1 && explain(description, modules[0]));
+  explainPointed(coverOf(help), pointer, (modules) => modules.length === 1 && explain(description, modules[0]));
 }

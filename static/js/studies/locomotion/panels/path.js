@@ -1,4 +1,4 @@
-// The way of the centre of mass, from above.
+// The way of the tracked point, from above.
 
 import { html, svg } from "../../../dom.js";
 import { lengthText } from "../words.js";
@@ -17,7 +17,7 @@ function squareAround(points) {
 }
 
 export function pathMap(recording, target, { onTime, seek }) {
-  const { path } = recording;
+  const { name, path } = recording.tracked;
   const [start, end] = [path[0], path.at(-1)];
   const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
   // A far target would shrink the path to a dot, so it gets only the line toward it.
@@ -68,6 +68,6 @@ export function pathMap(recording, target, { onTime, seek }) {
     dot("start", start),
     now,
   );
-  const caption = `It starts at the ring, facing the top, and ends ${lengthText(apart(start, end))} away. Squares of ${lengthText(step)}.`;
+  const caption = `It starts at the ring, facing the top, and its ${name} ends ${lengthText(apart(start, end))} away. Squares of ${lengthText(step)}.`;
   return [html("h3", {}, "Path from above"), drawing, html("p", { class: "help" }, caption)];
 }

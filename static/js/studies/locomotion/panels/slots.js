@@ -18,10 +18,12 @@ export async function awaitAnswer(status, request, show) {
   if (!reason) show(value);
 }
 
-/** Keep a line of text about the modules that are pointed at. Otherwise it has its first words. */
-export function explainPointed(line, pointer, explain) {
-  const hint = line.textContent;
+/** Keep an element's text about the modules that are pointed at. */
+export function explainPointed(element, pointer, explain) {
   pointer.follow((modules) => {
-    line.textContent = (modules.length && explain(modules)) || hint;
+    element.textContent = (modules.length && explain(modules)) || "";
   });
 }
+
+/** A place for text that lies over a hint. It takes no room, so nothing moves under the pointer. */
+export const coverOf = (hint) => hint.appendChild(html("span"));

@@ -22,7 +22,7 @@ export function mountWalk({ slot, robot, description, viewer, pointer, replay })
     }
     // The page fetches a replay only for a robot with a fitness, but one without may still have walked.
     if (robot.score === null) viewer.show({ answers: { replay: answer } });
-    const recording = new Recording(answer.recording);
+    const recording = new Recording(answer);
     slot("walk").append(
       html("section", {}, pathMap(recording, description.target, clock)),
       ...timelines(recording, description, pointer, clock),

@@ -6,6 +6,8 @@ import { drawBody } from "./body.js";
 import { createPair } from "./pair.js";
 import { awaitAnswer } from "./slots.js";
 
+const LEAST_SEEN = 80; // pixels of an outcome: its scores
+
 /** Group → label → options, of the changes that make a difference to this robot. */
 function offers({ brain, terrain }) {
   const senses = brain.feedback && brain.connections.some(({ source, target }) => source !== target);
@@ -87,7 +89,9 @@ export function mountWhatIf({ slot, description, pointer, ask, replay }) {
       }
       slot("what-if").classList.remove("stale");
       pair.show(["As it is", original], [changed.label, changed]);
-      slot("what-if").scrollIntoView({ block: "nearest" });
+      // Only if it would go unseen, since scrolling moves the drawing under the pointer.
+      if (slot("what-if").getBoundingClientRect().top > innerHeight - LEAST_SEEN)
+        slot("what-if").scrollIntoView({ block: "nearest" });
     });
   }
 

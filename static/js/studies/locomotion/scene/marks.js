@@ -34,10 +34,11 @@ function ring([x, y], radius) {
   return steps(angles.map((angle) => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]));
 }
 
-/** The way that the centre of mass has come, from a ring at the start. */
+/** The way that the tracked point has come, from a ring at the start. */
 export function createTrail(recording, terrain, width, colour) {
-  const start = ring(recording.path[0], 4 * width);
-  const mesh = paint(strokes([...start, ...steps(recording.path)], terrain, width), colour("trail"));
+  const { path } = recording.tracked;
+  const start = ring(path[0], 4 * width);
+  const mesh = paint(strokes([...start, ...steps(path)], terrain, width), colour("trail"));
   function drawUpTo(seconds) {
     mesh.geometry.setDrawRange(0, CORNERS_PER_STROKE * (start.length + recording.around(seconds).before));
   }

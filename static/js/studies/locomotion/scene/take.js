@@ -27,7 +27,7 @@ export class Take {
   constructor(scene) {
     this.scene = scene;
     this.skeleton = new Skeleton(scene);
-    this.recording = scene.recording ? new Recording(scene.recording) : null;
+    this.recording = scene.recording ? new Recording(scene) : null;
     this.duration = this.recording?.duration ?? 0;
     this.#focus = this.recording ? steadied(this.recording) : [this.#standAtRest()];
     this.framing = { radius: this.#radius(), turn: this.#turn() };
