@@ -11,7 +11,7 @@ from ninja.pagination import paginate
 
 from .. import robots
 from ..archive import SUFFIX, archive_of
-from ..lab.analysis import statistics
+from ..lab.analysis import basis, statistics
 from ..lab.analysis.runs import find_metric
 from ..lab.records import Json
 from ..lab.results import Status
@@ -70,6 +70,7 @@ class Summary(Schema):
     quartiles: Interval
     mean: float | None
     mean_interval: Interval = Field(description="95%.")
+    scale: str = Field(description="What the metric measures here, if settings decide that.")
 
 
 class Test(Schema):
@@ -77,7 +78,7 @@ class Test(Schema):
     second: str
     delta: float | None = Field(description="Cliff's δ.")
     delta_interval: Interval = Field(description="95%.")
-    p: float | None = Field(description="Two-sided Mann-Whitney.")
+    p: float | None = Field(description="Exact two-sided Mann-Whitney; null if not comparable.")
     p_holm: float | None
     reading: str
 
@@ -86,6 +87,8 @@ class Statistics(Schema):
     metric: str
     conditions: list[Summary]
     tests: list[Test]
+    cautions: list[str] = Field(description="On unlike scales, and on runs of other versions.")
+    common_metric: str | None = Field(description="One on a single scale, if this one is not.")
 
 
 def _defined(*values: Any) -> list[float | None]:
@@ -127,10 +130,13 @@ def read_statistics(request: HttpRequest, experiment_id: int, metric: str = "") 
         results, metric or results.study.headline(results.conditions[-1].settings)[0]
     )
     groups = statistics.groups(results, chosen)
+    common = basis.common_metric(results, chosen)
     return {
         "metric": chosen.key,
         "conditions": [_summary(group) for group in groups],
         "tests": [_test(test) for test in statistics.pairwise(groups)],
+        "cautions": list(basis.cautions(results, chosen)),
+        "common_metric": common and common.key,
     }
 
 
@@ -143,6 +149,7 @@ def _summary(group: statistics.Group) -> Summary:
         quartiles=quartiles,
         mean=mean,
         mean_interval=interval,
+        scale=group.basis.scale,
     )
 
 

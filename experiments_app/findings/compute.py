@@ -1,27 +1,24 @@
 """Everything on an experiment's findings page, computed once for all who look at it."""
 
-import threading
 import time
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
 
-from cachetools import TTLCache
 from django.utils.text import slugify
 
-from ..lab.analysis import arms, figures, reports, statistics, verdicts
+from ..lab import blind
+from ..lab.analysis import arms, basis, figures, reports, statistics, verdicts
 from ..lab.analysis.runs import find_metric
-from ..lab.records import Json
+from ..lab.claims import Arm
+from ..lab.records import Json, Metric
 from ..lab.results import Results
 from ..models import Condition, Experiment, Run
 from ..models.experiments import ACTIVE
 from ..results import results_of
+from .shelf import shelf_for, shelved
 
 LIVE_SECONDS = 2  # between builds while runs are going
-
-_recent: TTLCache[Hashable, "Findings"] = TTLCache(32, ttl=300)
-_recent_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -31,47 +28,95 @@ class Question:
     metric: str
     view: figures.View
     others: tuple[Condition, ...] = ()  # of other experiments
+    is_blind: bool = False
 
 
 class Findings:
+    """Its costly parts are shared with all who ask about the same state of the same runs."""
+
     def __init__(self, experiment: Experiment, question: Question, is_live: bool) -> None:
-        self.is_live = is_live
-        self.view = question.view
-        self.own = results_of(experiment)
-        self.elsewhere = _results_elsewhere(question.others)
+        self.is_live, self.view = is_live, question.view
+        self._experiment, self._question = experiment, question
+        # A running experiment has many revisions a second, so there the clock decides.
+        state = (
+            time.monotonic() // LIVE_SECONDS
+            if is_live
+            else tuple(each.revision for each in _involved(experiment, question))
+        )
+        self.shelf = shelf_for(
+            experiment.pk, experiment.created, question.others, question.is_blind, state
+        )
+        self.metric = find_metric(self.results, question.metric)
+
+    @property
+    @shelved()
+    def own(self) -> Results:
+        results = results_of(self._experiment)
+        return blind.results(results) if self._question.is_blind else results
+
+    @property
+    @shelved()
+    def elsewhere(self) -> dict[Experiment, Results]:
+        return _results_elsewhere(self._question.others)
+
+    @property
+    @shelved()
+    def results(self) -> Results:
         added = [
             replace(condition, name=f"{condition.name} ({results.name})")
             for results in self.elsewhere.values()
             for condition in results.conditions
         ]
-        self.results = replace(self.own, conditions=[*self.own.conditions, *added])
-        self.metric = find_metric(self.results, question.metric)
-        self.groups = statistics.groups(self.results, self.metric)
-        self.matches = arms.match_arms(self.results)
+        return replace(self.own, conditions=[*self.own.conditions, *added])
 
-    @cached_property
+    @property
+    @shelved("metric")
+    def groups(self) -> list[statistics.Group]:
+        return statistics.groups(self.results, self.metric)
+
+    @property
+    @shelved("metric")
     def tests(self) -> list[statistics.Comparison]:
         return statistics.pairwise(self.groups)
 
-    @cached_property
+    @property
+    @shelved("metric")
+    def cautions(self) -> list[str]:
+        return list(basis.cautions(self.results, self.metric))
+
+    @property
+    @shelved("metric")
+    def common_metric(self) -> Metric | None:
+        return basis.common_metric(self.results, self.metric)
+
+    @property
+    @shelved()
+    def matches(self) -> dict[Arm, arms.Match]:
+        return arms.match_arms(self.results)
+
+    @property
+    @shelved()
     def claims(self) -> list[verdicts.ClaimResult]:
         return verdicts.judge(self.results)
 
-    @cached_property
+    @property
+    @shelved()
     def departures(self) -> list[str]:
         return arms.departures(self.results)
 
-    @cached_property
+    @property
+    @shelved()
     def methods(self) -> list[str]:
         """A paragraph for each experiment."""
         return [reports.methods(each) for each in (self.own, *self.elsewhere.values())]
 
-    @cached_property
+    @property
     def shares_seeds(self) -> bool:
         seeds = [run.seed for condition in self.results.conditions for run in condition.runs]
         return len(set(seeds)) < len(seeds)
 
-    @cached_property
+    @property
+    @shelved("view.robot_hours", "view.trial_seconds")
     def paper_figures(self) -> list[tuple[str, dict[str, Json]]]:
         """The title and the charts, by name, of each figure that has a condition to show."""
         costs = {"robot_hours": self.view.robot_hours, "trial_seconds": self.view.trial_seconds}
@@ -87,11 +132,21 @@ class Findings:
                 drawn.append((figure.title, charts))
         return drawn
 
-    @cached_property
+    @property
+    @shelved("metric", "view")
+    def curves(self) -> Json:
+        return figures.curves(self.results, self.metric, **asdict(self.view))
+
+    @property
+    @shelved("metric")
+    def finals(self) -> Json:
+        return figures.finals(self.results, self.metric)
+
+    @property
     def charts(self) -> dict[str, Json]:
         return {
-            "curves": figures.curves(self.results, self.metric, **asdict(self.view)),
-            "finals": figures.finals(self.results, self.metric),
+            "curves": self.curves,
+            "finals": self.finals,
             **{name: chart for _, charts in self.paper_figures for name, chart in charts.items()},
         }
 
@@ -112,18 +167,12 @@ class Findings:
 
 
 def findings_of(experiment: Experiment, question: Question) -> Findings:
-    involved = [experiment, *(condition.experiment for condition in question.others)]
-    is_live = Run.objects.filter(experiment__in=involved, status__in=ACTIVE).exists()
-    # A running experiment has many revisions a second, so there the clock decides.
-    state = time.monotonic() // LIVE_SECONDS if is_live else tuple(e.revision for e in involved)
-    key = (experiment.pk, experiment.created, question, state)
-    with _recent_lock:
-        findings = _recent.get(key)
-    if findings is None:
-        findings = Findings(experiment, question, is_live)
-        with _recent_lock:
-            findings = _recent.setdefault(key, findings)
-    return findings
+    runs = Run.objects.filter(experiment__in=_involved(experiment, question))
+    return Findings(experiment, question, is_live=runs.filter(status__in=ACTIVE).exists())
+
+
+def _involved(experiment: Experiment, question: Question) -> list[Experiment]:
+    return [experiment, *(condition.experiment for condition in question.others)]
 
 
 def _results_elsewhere(conditions: Sequence[Condition]) -> dict[Experiment, Results]:

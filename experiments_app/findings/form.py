@@ -42,6 +42,7 @@ class FindingsForm(forms.Form):
         given = {key: value for key, value in request.GET.dict().items() if value}
         others = {"others": request.GET.getlist("others")}
         super().__init__(self.defaults | given | others, label_suffix="")
+        self._is_blind = access.blind
         self.candidates = _comparable(request, access)
         fields: dict[str, Any] = self.fields
         fields["metric"].choices = [(metric.key, metric.label) for metric in study.metrics]
@@ -57,7 +58,7 @@ class FindingsForm(forms.Form):
         self.is_valid()
         values = self.defaults | self.cleaned_data
         metric, others = values.pop("metric"), tuple(values.pop("others", ()))
-        return Question(metric, figures.View(**values), others)
+        return Question(metric, figures.View(**values), others, self._is_blind)
 
     def problems(self) -> list[str]:
         return [f"{self[key].label}: {causes[0]}" for key, causes in self.errors.items()]

@@ -41,7 +41,7 @@ class Higher:
 
 @dataclass(frozen=True)
 class Alike:
-    """Runs of the two arms end no different."""
+    """Runs of the two arms end no different. Such parts of a claim are corrected together."""
 
     metric: str
     arm: Arm
@@ -97,7 +97,7 @@ class Slows:
 
 @dataclass(frozen=True)
 class Example:
-    """Some champion has a property."""
+    """Some champion has a property. One example shows that, so it has no preconditions."""
 
     arm: Arm
     property: str  # completes "A champion of the arm …"
@@ -147,6 +147,10 @@ class Paper:
     doi: str
     replicates: int = 0
     settings: Mapping[str, Any] = field(default_factory=dict)  # others are at the study's default
+    # The preconditions of its claims: an arm needs the paper's value of every setting, but may
+    # have more of those in `at_least`, and any value of the `incidental` ones.
+    at_least: Sequence[str] = ()
+    incidental: Sequence[str] = ()
     arms: Sequence[Arm] = ()
     claims: Sequence[Claim] = ()
     figures: Sequence[Figure] = ()

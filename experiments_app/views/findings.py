@@ -16,6 +16,7 @@ from ..lab.analysis.verdicts import SMALL_EFFECT
 from ..lab.records import Json
 from ..models import Role
 from ..status import status_json
+from .costly import costly
 from .responses import download, experiment_page, file_stem
 
 MOST_TEST_ROWS = 190  # every pair of 20 conditions; the downloads have all
@@ -24,6 +25,7 @@ GALLERY_RUNS = 12
 
 
 @require_safe
+@costly
 @needs(Role.LINK_HOLDER)
 def findings(request: HttpRequest, access: Access) -> HttpResponse:
     experiment, form = access.experiment, FindingsForm(request, access)
@@ -90,6 +92,7 @@ def _claims(found: Findings, access: Access, run_bases: dict[int, str]) -> Itera
 
 
 @require_safe
+@costly
 @needs(Role.LINK_HOLDER)
 def findings_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
     form = FindingsForm(request, access)
@@ -102,6 +105,7 @@ def findings_file(request: HttpRequest, access: Access, name: str) -> HttpRespon
 
 
 @require_safe
+@costly
 @needs(Role.LINK_HOLDER)
 def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     """A part of the findings page, in order of replicate so that conditions stand together."""

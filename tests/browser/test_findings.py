@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.definitions import grippers
+from tests.support.people import copyable
 
 MARKUP = "<b>%{y}</b> $x$"
 CONDITIONS = ({"name": MARKUP}, {"name": "Careful", "third_objective": "conservatism"})
@@ -57,6 +58,27 @@ def test_a_point_of_another_experiment_opens_its_run_there(page, site, findings)
     expect(page.locator("[data-chart=finals] .hovertext")).to_be_visible()
     point.click(force=True)
     expect(page).to_have_url(re.compile(rf"{other}runs/\d+/$"))
+
+
+def test_on_a_phone_every_number_of_a_test_is_on_screen(page, findings):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(findings)
+    edges = page.locator("#statistics td").evaluate_all(
+        "cells => cells.map((cell) => cell.getBoundingClientRect().right)"
+    )
+    assert edges and max(edges) <= 360
+
+
+def test_a_revoked_link_ends_the_page(visitor, site, findings):
+    share_tab = site.submit(findings.replace("findings/", "share/links"))
+    visitor.goto(f"{copyable(share_tab)}findings/")
+    expect(visitor.locator("[data-chart=curves] .legendtext").first).to_be_visible()
+    site.submit(re.search(r'action="([^"]+/revoke)"', share_tab.text)[1])
+    expect(visitor.locator("#connection")).to_contain_text("no longer open to you")
+    visitor.evaluate("document.getElementById('connection').textContent = ''")
+    visitor.get_by_label("Metric").select_option("modularity")
+    expect(visitor.locator("#connection")).to_contain_text("no longer open to you")
+    visitor.errors[:] = [error for error in visitor.errors if "404" not in error]
 
 
 def test_the_page_follows_its_experiment_and_keeps_the_readers_place(page, site):

@@ -2,13 +2,17 @@ import csv
 import io
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from operator import attrgetter, is_
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from experiments_app.execution.launch import grow, launch
+from experiments_app.findings.compute import Question, findings_of
+from experiments_app.lab.analysis.figures import View
 from experiments_app.models import Experiment, Membership, Role, ShareLink
 from tests.support.definitions import grippers, walkers
 from tests.support.work import drain, finished
@@ -94,6 +98,41 @@ def test_a_failed_run_is_counted_but_not_tested(signed_in, experiment):
     Experiment.lock(experiment.pk)
     first, second = table(signed_in.get(address(experiment, "summary.csv")))
     assert (first["n"], first["left_out"], second["n"]) == ("3", "1 failed", "4")
+
+
+def test_a_cancelled_experiment_shows_the_curves_it_has(signed_in, experiment):
+    experiment.runs.update(status="cancelled")
+    Experiment.lock(experiment.pk)
+    curves = page_data(signed_in.get(address(experiment)))["charts"]["curves"]
+    assert curves["data"][-1]["name"] == "Careful (4 cancelled runs)"
+
+
+def test_unlike_scales_offer_a_common_metric(signed_in, owner):
+    simple = {"name": "Table", "controller": "simple"}
+    experiment = finished(grippers(TWO[0], simple, replicates=4, generations=50), owner)
+    text = signed_in.get(address(experiment)).text
+    assert "Not tested: different scales." in text and "is higher" not in text
+    offered = re.search(r'href="([^"]+)">Compare by conservatism', text)[1]
+    assert "different scales" not in signed_in.get(address(experiment) + offered).text
+
+
+def test_replicates_of_another_version_stand_apart(signed_in, experiment):
+    experiment.runs.filter(replicate=1).update(software={"grasping": "0"})
+    Experiment.lock(experiment.pk)
+    assert "come from versions 0 (2 runs) and" in signed_in.get(address(experiment)).text
+    rows = table(signed_in.get(address(experiment, "summary.csv")))
+    assert [row["n"] for row in rows] == ["1", "1", "3", "3"]
+
+
+def test_views_of_one_experiment_share_what_does_not_depend_on_them(experiment):
+    first, other_axis, other_metric = (
+        findings_of(experiment, Question(metric, View(x)))
+        for metric, x in (("grasping", "trials"), ("grasping", "robots"), ("modularity", "trials"))
+    )
+    with ThreadPoolExecutor(2) as pool:
+        assert is_(*pool.map(attrgetter("tests"), (first, other_axis)))
+    assert first.claims is other_metric.claims and first.tests is not other_metric.tests
+    assert first.curves != other_axis.curves
 
 
 def test_conditions_of_another_experiment_are_compared_while_they_are_shared(

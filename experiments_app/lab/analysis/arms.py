@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..claims import Arm, Paper
 from ..results import ConditionResult, Results
 from ..settings import Settings
+from . import versions
 from .runs import finished
 from .statistics import Group
 
@@ -20,6 +21,8 @@ class Match:
     arm: Arm
     index: int  # among the experiment's conditions
     condition: ConditionResult
+    version: str  # of the study that made its runs
+    source: ConditionResult | None  # the condition whose champions found its runs
 
     def key(self, metric: str) -> str:
         """The metric that measures the paper's `metric` in this condition."""
@@ -45,18 +48,31 @@ class Match:
         return [key for key, value in self.expected.items() if getattr(settings, key) != value]
 
     @property
-    def full_length(self) -> bool:
-        return self.condition.settings.generations >= self.expected["generations"]
+    def lacks(self) -> list[str]:
+        """The preconditions of the paper's claims that this condition does not meet, in words."""
+        settings, found = self.condition.settings, []
+        for key in self.departures:
+            ours, theirs = getattr(settings, key), self.expected[key]
+            may_exceed = key in self.paper.at_least
+            if key not in self.paper.incidental and not (may_exceed and ours > theirs):
+                needed = f"{'at least ' if may_exceed else ''}{_spoken(settings, key, theirs)}"
+                found.append(f"{_label(settings, key)}: {needed}")
+        if self.source and (arm := self.arm.founder):
+            founders = replace(self, arm=arm, condition=self.source, source=None)
+            if not _has(self.source.settings, arm.marks) or founders.lacks:
+                found.append(f"Founders: from {arm.label} as the paper ran it")
+        return found
 
     def confounds(self, other: "Match") -> list[str]:
-        """The labels of settings in which two conditions differ, although their arms do not."""
+        """The labels of what two conditions differ in, although their arms do not."""
         free = {key for arm in (self.arm, other.arm) for key in (*arm.marks, *arm.settings)}
         ours, theirs = self.condition.settings, other.condition.settings
-        return [
+        labels = [
             _label(ours, key)
             for key, value in ours
             if key not in free and value != getattr(theirs, key)
         ]
+        return labels if self.version == other.version else [*labels, "Version of the study"]
 
 
 def _has(settings: Settings, marks: Mapping[str, Any]) -> bool:
@@ -72,23 +88,32 @@ def match_arms(results: Results) -> dict[Arm, Match]:
     """A condition for each arm that has one, recognised by its settings.
 
     Of several, take the one that can be compared with the most other arms, then the nearest to
-    the paper, then the first.
+    the paper, then the one with the most finished runs, then the first.
     """
-    paper = results.study.paper
+    paper, by_name = results.study.paper, {each.name: each for each in results.conditions}
     candidates = [
-        Match(paper, arm, index, condition)
+        Match(
+            paper,
+            arm,
+            index,
+            condition,
+            versions.study_version(results, condition.runs),
+            by_name.get(condition.settings.founder_condition),
+        )
         for arm in paper.arms
-        for index, condition in enumerate(results.conditions)
+        for index, condition in enumerate(versions.apart(results).conditions)
         if _has(condition.settings, arm.marks)
     ]
     chosen: dict[Arm, Match] = {}
 
-    def merit(match: Match) -> tuple[int, int, int]:
+    def merit(match: Match) -> tuple[int, ...]:
         others = (each for each in candidates if each.arm is not match.arm)
         return (
             sum(not match.confounds(each) for each in chosen.values()),
             len({each.arm for each in others if not match.confounds(each)}),
+            -len(match.lacks),
             -len(match.departures),
+            len(finished(match.condition.runs)),
         )
 
     for arm in paper.arms:
@@ -104,7 +129,7 @@ def departures(results: Results) -> list[str]:
         return []
     places = defaultdict(list)
     for match in matches.values():
-        for difference in _differences(match, results):
+        for difference in _differences(match):
             places[difference].append(match.condition.name)
     sentences = [
         f"{what}{'' if len(names) == len(matches) else ' in ' + ', '.join(names)}: {how}."
@@ -115,15 +140,13 @@ def departures(results: Results) -> list[str]:
     return [*sentences, *paper.departures]
 
 
-def _differences(match: Match, results: Results) -> Iterator[tuple[str, str]]:
+def _differences(match: Match) -> Iterator[tuple[str, str]]:
     settings, runs = match.condition.settings, len(finished(match.condition.runs))
     if runs != match.paper.replicates:
         yield "Finished runs", f"{runs:,}, where the paper has {match.paper.replicates:,}"
-    if founder := match.arm.founder:
-        name = settings.founder_condition
-        source = next((each for each in results.conditions if each.name == name), None)
-        if source and not _has(source.settings, founder.marks):
-            yield "Founders", f"from {name}, where the paper takes them from {founder.label}"
+    source, founder = match.source, match.arm.founder
+    if source and founder and not _has(source.settings, founder.marks):
+        yield "Founders", f"from {source.name}, where the paper takes them from {founder.label}"
     for key in match.departures:
         ours, theirs = (
             _spoken(settings, key, v) for v in (getattr(settings, key), match.expected[key])

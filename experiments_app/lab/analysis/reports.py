@@ -7,11 +7,12 @@ from re import split
 
 from ..records import Metric
 from ..results import Results
-from . import wording
+from . import versions, wording
 from .runs import count_runs, finished, left_out
 from .statistics import Comparison, Group
 from .tables import csv_text
 from .verdicts import ClaimResult
+from .wording import listed
 
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -24,8 +25,15 @@ _LATEX = str.maketrans(
 
 def summary_csv(metric: Metric, groups: Sequence[Group]) -> str:
     header = ["metric", "condition", "n", "median", "q1", "q3", "mean", "mean_low", "mean_high"]
-    rows = ([metric.key, g.name, g.n, *g.median, *g.mean, g.left_out] for g in groups)
-    return csv_text([[*header, "left_out"], *rows])
+    rows = (
+        [metric.key, g.name, g.n, *g.median, *g.mean, g.left_out, g.basis.scale, _software(g)]
+        for g in groups
+    )
+    return csv_text([[*header, "left_out", "scale", "software"], *rows])
+
+
+def _software(group: Group) -> str:
+    return versions.in_words(versions.used(group.runs))
 
 
 def tests_csv(metric: Metric, tests: Sequence[Comparison]) -> str:
@@ -66,13 +74,17 @@ def tests_latex(metric: Metric, groups: Sequence[Group], tests: Sequence[Compari
             f"${wording.effect(*test.effect)}$".replace(" [", r"\ ["),
             *(f"${wording.p_value(p)}$" for p in (test.p, test.p_holm)),
         ]
-        return " & ".join(cells) + ("" if test.testable else r"$^\dagger$") + r" \\"
+        if test.unlike:
+            cells[-3:] = [rf"\multicolumn{{3}}{{c}}{{not tested: {test.unlike}}}"]
+        return " & ".join(cells) + (r"$^\dagger$" if _is_too_small(test) else "") + r" \\"
 
     caption = f"{metric.label}{f' ({metric.unit})' if metric.unit else ''} at the end of each run."
-    caption += " Two-sided Mann-Whitney tests; the unit is the run."
+    caption += " Exact two-sided Mann-Whitney tests; the unit is the run."
     if missing := [f"{group.left_out} of {group.name}" for group in groups if group.left_out]:
         caption += f" Runs left out: {'; '.join(missing)}."
-    few = "" if all(test.testable for test in tests) else r" $\dagger$ Too few runs for a test."
+    if mixed := versions.mixed(run for group in groups for run in group.runs):
+        caption += f" The runs' software differs: {mixed}."
+    few = r" $\dagger$ Too few runs for a test." if any(map(_is_too_small, tests)) else ""
     lines = [
         r"% Needs \usepackage{booktabs}",
         r"\begin{table}",
@@ -90,6 +102,10 @@ def tests_latex(metric: Metric, groups: Sequence[Group], tests: Sequence[Compari
     return "\n".join(lines) + "\n"
 
 
+def _is_too_small(test: Comparison) -> bool:
+    return not test.testable and not test.unlike
+
+
 def methods(results: Results) -> str:
     """What was run and how it was analysed, with the seed and the versions."""
     paper = results.study.paper
@@ -105,8 +121,8 @@ def methods(results: Results) -> str:
     if len(results.conditions) > 1:
         sentences.append(
             "The unit of analysis is the run. We compared the final values of finished runs with "
-            f"two-sided Mann-Whitney U tests (SciPy {metadata.version('scipy')}), corrected by "
-            "Holm's method over the pairs of conditions, and give effect sizes as Cliff's delta "
+            "exact two-sided Mann-Whitney U tests, with tied values sharing their ranks, corrected "
+            "by Holm's method over the pairs of conditions, and give effect sizes as Cliff's delta "
             "with Newcombe's 95% interval."
         )
     return " ".join(sentences)
@@ -132,7 +148,7 @@ def _conditions(results: Results) -> Iterator[str]:
             yield sentence
         else:
             first, space, rest = sentence.partition(" ")
-            yield f"In {_listed(names)}, {first.lower() if first.istitle() else first}{space}{rest}"
+            yield f"In {listed(names)}, {first.lower() if first.istitle() else first}{space}{rest}"
 
 
 def _runs(results: Results) -> Iterator[str]:
@@ -143,10 +159,10 @@ def _runs(results: Results) -> Iterator[str]:
         by_count[len(results.conditions[0].runs)] = ["each condition"]
     counts = [
         f"{count_runs(count, 'independent' if count > 1 else '')} of "
-        f"{'each of ' if len(names) > 1 else ''}{_listed(names)}"
+        f"{'each of ' if len(names) > 1 else ''}{listed(names)}"
         for count, names in by_count.items()
     ]
-    yield f"We made {_listed(counts)}."
+    yield f"We made {listed(counts)}."
     missing = [
         f"{words} of “{condition.name}”"
         for condition in results.conditions
@@ -157,15 +173,14 @@ def _runs(results: Results) -> Iterator[str]:
 
 
 def _versions(results: Results) -> Iterator[str]:
-    used = {
-        pair for each in results.conditions for run in each.runs for pair in run.software.items()
-    }
-    names = {results.study.name: f"{results.study.name} study version"}
-    if used:
-        versions = [f"{names.get(name, name)} {version}" for name, version in sorted(used)]
-        versions.sort(key=lambda text: not text.startswith(results.study.name))
-        yield f"Runs used {_listed(versions)}."
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    study = results.study
+    used = versions.used(run for each in results.conditions for run in each.runs)
+    own = used.pop(study.name, None)
+    names = [f"{study.name} study version {versions.spoken(own)}"] if own else []
+    names += (f"{name} {versions.spoken(counts)}" for name, counts in used.items())
+    if names:
+        yield f"Runs used {listed(names)}."
+    if own and len(own) > 1:
+        yield "Runs of different study versions were neither pooled nor tested against each other."
+    if own and set(own) != {str(study.version)}:
+        yield f"This description is of study version {study.version}; others differ from it."

@@ -11,7 +11,9 @@ from ..records import Metric
 from ..results import Results, RunResult, Status
 
 Floats = NDArray[np.float64]
+Whole = NDArray[np.int64]
 
+ALPHA = 0.05
 UNFINISHED = (Status.QUEUED, Status.RUNNING, Status.PAUSED)
 
 
@@ -52,7 +54,7 @@ def shared_generations(runs: Sequence[RunResult]) -> Floats:
     return min((run.history for run in runs), key=len)["generation"]
 
 
-def left_out(runs: Iterable[RunResult], used: Iterable[RunResult]) -> str:
+def left_out(runs: Iterable[RunResult], used: Iterable[RunResult] = ()) -> str:
     """Count in words the runs that were not used, as in "2 unfinished, 1 failed"."""
     counts = Counter(run.status for run in runs)
     counts.subtract(run.status for run in used)

@@ -1,9 +1,9 @@
 """Summaries and tests on one number per run. SciPy is imported late, since it loads slowly."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, count
 from math import comb, sqrt
 from statistics import NormalDist
@@ -13,13 +13,16 @@ import numpy as np
 
 from ..records import Metric
 from ..results import Results, RunResult
-from .runs import Floats, final_values, find_metric, left_out
+from . import versions
+from .basis import Basis, unlike
+from .rank_tests import rank_sum
+from .runs import ALPHA, Floats, final_values, find_metric, left_out
+from .wording import listed
 
-ALPHA = 0.05
 STARS = {0.001: "***", 0.01: "**", ALPHA: "*"}
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
-EXACT_UP_TO = 8  # runs in the smaller group: SciPy's own rule
 FEWEST_PAIRS = 6  # with fewer, a test within runs cannot reach ALPHA
+ANY_BASIS = Basis()
 
 
 class Band(NamedTuple):
@@ -68,11 +71,17 @@ class Group:
     runs: Sequence[RunResult]
     values: Floats
     left_out: str = ""
+    basis: Basis = ANY_BASIS
 
     @classmethod
-    def of(cls, name: str, runs: Sequence[RunResult], key: str) -> Self:
+    def of(cls, name: str, runs: Sequence[RunResult], key: str, basis: Basis = ANY_BASIS) -> Self:
         used, values = final_values(runs, key)
-        return cls(name, used, values, left_out(runs, used))
+        return cls(name, used, values, left_out(runs, used), basis)
+
+    @cached_property
+    def software(self) -> frozenset[tuple[str, str]]:
+        """Every name and version that made one of its runs."""
+        return frozenset(pair for run in self.runs for pair in run.software.items())
 
     @property
     def n(self) -> int:
@@ -95,7 +104,7 @@ def _only_column(band: Band) -> Estimate:
 
 @dataclass(frozen=True)
 class Comparison:
-    """A two-sided Mann-Whitney test. Its numbers are NaN if a group is empty."""
+    """An exact, two-sided Mann-Whitney test. Its numbers are NaN if it cannot be made."""
 
     first: Group
     second: Group
@@ -103,60 +112,82 @@ class Comparison:
     p: float
     p_holm: float
     family: int  # the number of tests that Holm's correction covers
+    best_p_holm: float  # what `p_holm` would be if no two groups overlapped
 
     @cached_property
     def effect(self) -> Estimate:
         """Cliff's delta with its 95% interval: +1 if every first run beats every second run."""
         m, n = self.first.n, self.second.n
-        if not m or not n:
+        if np.isnan(self.u):
             return Estimate()
         wins = self.u / (m * n)
         low, high = _lowest_share(wins, m, n), 1 - _lowest_share(1 - wins, m, n)
         return Estimate(2 * wins - 1, 2 * low - 1, 2 * high - 1)
 
     @property
+    def unlike(self) -> str:
+        """Why the groups cannot be compared at any size; "" if they can."""
+        return unlike([self.first.basis, self.second.basis])
+
+    @property
     def testable(self) -> bool:
-        return _testable(self.first.n, self.second.n)
+        # Between groups of unequal size, ties can give half the p of untied runs.
+        reachable = min(self.best_p_holm, self.p_holm) < ALPHA
+        return reachable and min(self.first.n, self.second.n) > 1
 
     @property
     def mark(self) -> str:
         if not self.testable:
-            return "too few runs"
+            return "not tested" if self.unlike else "too few runs"
         return next((stars for level, stars in STARS.items() if self.p_holm < level), "n.s.")
 
     @property
     def reading(self) -> str:
         """What the test says, in words."""
-        m, n = self.first.n, self.second.n
-        if not m or not n:
+        if not self.first.n or not self.second.n:
             return "No finished runs to compare."
+        if self.unlike:
+            return f"Not tested: {self.unlike}."
+        names = Counter(name for name, _ in self.first.software | self.second.software)
+        if mixed := sorted(name for name, versions_used in names.items() if versions_used > 1):
+            return f"{self._outcome} The runs differ in their version of {listed(mixed)}."
+        return self._outcome
+
+    @property
+    def _outcome(self) -> str:
+        m, n = self.first.n, self.second.n
         if min(m, n) == 1:
             return "Too few runs: a single run says nothing about the spread."
         if not self.testable:
-            return f"Too few runs: with {m} and {n}, no outcome can reach p < {ALPHA}."
+            outcome = "outcome" if m == n else "untied outcome"
+            corrected = f" after correcting for {self.family:,} tests" if self.family > 1 else ""
+            return (
+                f"Too few runs: with {m} and {n}, no {outcome} can reach p < {ALPHA}{corrected}. "
+                f"It takes {runs_needed(self.family)} a side."
+            )
         if self.p_holm < ALPHA:
-            return f"{(self.first if self.effect.value > 0 else self.second).name} is higher."
-        if np.ptp(np.concatenate([self.first.values, self.second.values])) == 0:
+            return f"{(self.first if self.u > m * n / 2 else self.second).name} is higher."
+        if len(np.union1d(self.first.values, self.second.values)) == 1:
             return "Every run has the same value."
         if self.p < ALPHA:
             return f"Significant only before correcting for {self.family:,} tests."
         return "No significant difference."
 
 
-def _testable(m: int, n: int) -> bool:
-    # The most extreme of the comb(m + n, m) orders, in either direction, must be rare enough.
-    return min(m, n) > 1 and comb(m + n, min(m, n, EXACT_UP_TO)) > 2 / ALPHA
-
-
+@cache
 def _smallest_p(m: int, n: int) -> float:
     """The p of two groups that do not overlap: two of all the ways to split the runs."""
     return 2 / comb(m + n, m)
 
 
+def runs_needed(tests: int) -> int:
+    """The fewest runs a side with which one of so many tests can still be significant."""
+    return next(runs for runs in count(1) if tests * _smallest_p(runs, runs) < ALPHA)
+
+
 def replicates_needed(conditions: int) -> int:
     """The fewest runs of each condition with which a pair can be significant after correction."""
-    pairs = comb(conditions, 2)
-    return next(runs for runs in count(1) if pairs * _smallest_p(runs, runs) < ALPHA)
+    return runs_needed(comb(conditions, 2))
 
 
 def _lowest_share(observed: float, m: int, n: int) -> float:
@@ -183,48 +214,28 @@ def holm(p: Floats) -> Floats:
     return corrected
 
 
-def _method(first: Group, second: Group) -> str:
-    if not _testable(first.n, second.n):
-        return "exact"  # with ties, the normal approximation would call 3 against 3 significant
-    if min(first.n, second.n) > EXACT_UP_TO:
-        return "asymptotic"
-    tied = len(np.union1d(first.values, second.values)) < first.n + second.n
-    return "asymptotic" if tied else "exact"
-
-
 def compare(pairs: Sequence[tuple[Group, Group]]) -> list[Comparison]:
-    """Test each pair, and correct for their number."""
-    # A call to SciPy costs far more than a test does, so pairs of one shape go in together.
-    batches = defaultdict(list)
+    """Test each pair that has values on one basis, and correct for their number."""
+    u, p, best_p = np.full((3, len(pairs)), np.nan)
     for index, (first, second) in enumerate(pairs):
-        if first.n and second.n:
-            batches[first.n, second.n, _method(first, second)].append(index)
-    u, p = np.full((2, len(pairs)), np.nan)
-    for (_, _, method), indices in batches.items():
-        from scipy.stats import mannwhitneyu
-
-        firsts, seconds = ([pairs[index][side].values for index in indices] for side in (0, 1))
-        u[indices], p[indices] = mannwhitneyu(firsts, seconds, axis=1, method=method)
+        if first.n and second.n and first.basis == second.basis:
+            u[index], p[index] = rank_sum(first.values, second.values)
+            best_p[index] = _smallest_p(first.n, second.n)
     family = int(np.isfinite(p).sum())
-    numbers = zip(u.tolist(), p.tolist(), holm(p).tolist(), strict=True)
-    return [Comparison(*pair, *row, family) for pair, row in zip(pairs, numbers, strict=True)]
-
-
-def signed_rank(gains: Floats) -> tuple[float, float]:
-    """Wilcoxon's two-sided test of a change within runs: its direction, by sign, and p."""
-    from scipy.stats import rankdata, wilcoxon
-
-    changed = gains[gains != 0]
-    if not len(changed):
-        return 0.0, 1.0
-    direction = float(np.sign(changed) @ rankdata(np.abs(changed)))
-    method = "exact" if len(changed) <= 50 else "asymptotic"
-    return direction, float(wilcoxon(changed, method=method).pvalue)
+    numbers = np.column_stack([u, p, holm(p), holm(best_p)]).tolist()
+    return [
+        Comparison(*pair, own_u, own_p, p_holm, family, best)
+        for pair, (own_u, own_p, p_holm, best) in zip(pairs, numbers, strict=True)
+    ]
 
 
 def groups(results: Results, metric: Metric | str) -> list[Group]:
-    key = find_metric(results, metric).key
-    return [Group.of(condition.name, condition.runs, key) for condition in results.conditions]
+    """One for each condition, or for each version of the study in it."""
+    results, key = versions.apart(results), find_metric(results, metric).key
+    return [
+        Group.of(each.name, each.runs, key, Basis.of(results, each, key))
+        for each in results.conditions
+    ]
 
 
 def pairwise(among: Sequence[Group]) -> list[Comparison]:

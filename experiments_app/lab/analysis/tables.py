@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..records import Individual
 from ..results import COUNTERS, Results, RunResult, Status
 from ..study import Study
+from .versions import software_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -61,10 +62,10 @@ def runs_csv(results: Results) -> Iterator[str]:
         ended = run.status == Status.FINISHED and len(run.history)
         last = dict(zip(run.history.columns, run.history.values[-1], strict=True)) if ended else {}
         known = (getattr(run, fact) for fact in facts)
-        return [name, *known, round(run.cpu_seconds, 3), *map(last.get, keys)]
+        return [name, *known, round(run.cpu_seconds, 3), *map(last.get, keys), software_text(run)]
 
     rows = (row(each.name, run) for each in results.conditions for run in each.runs)
-    return _chunks(["condition", *facts, "cpu_seconds", *keys], rows)
+    return _chunks(["condition", *facts, "cpu_seconds", *keys, "software"], rows)
 
 
 def samples_csv(study: Study[Any], runs: Iterable[tuple[str, RunResult]]) -> Iterator[str]:

@@ -19,8 +19,9 @@ from ..study import Study
 from . import wording
 from .arms import Match, match_arms
 from .overtaking import Moment, arrivals, overtaking
-from .runs import Floats, aligned, count_runs, find_metric, finished
-from .statistics import ALPHA, FEWEST_PAIRS, Comparison, Group, compare, signed_rank
+from .rank_tests import signed_rank
+from .runs import ALPHA, Floats, aligned, count_runs, find_metric, finished
+from .statistics import FEWEST_PAIRS, Comparison, Group, compare
 from .wording import number
 
 # Two arms count as alike if the whole interval of Cliff's delta is at most a "small" effect.
@@ -68,26 +69,37 @@ def judge(results: Results) -> list[ClaimResult]:
     """Hold the finished runs against every claim of the study's paper."""
     matches = match_arms(results)
     return [
-        ClaimResult(claim, [_finding(results, check, matches) for check in claim.checks])
+        ClaimResult(claim, [_finding(results, claim, check, matches) for check in claim.checks])
         for claim in results.study.paper.claims
     ]
 
 
-def _finding(results: Results, check: Check, matches: Mapping[Arm, Match]) -> Finding:
+def _finding(results: Results, claim: Claim, check: Check, matches: Mapping[Arm, Match]) -> Finding:
     stated = _stated(results, check, matches.get(check.arm))
-    arms = [check.arm, check.other] if isinstance(check, Higher | Alike | Sooner) else [check.arm]
-    if absent := [arm.label for arm in arms if arm not in matches]:
+    if absent := [arm.label for arm in dict.fromkeys(_arms(check)) if arm not in matches]:
         return replace(stated, reason=f"No condition has the settings of {' or '.join(absent)}.")
-    match, other = matches[arms[0]], matches[arms[-1]]
+    match, other = (matches[arm] for arm in _arms(check))
     if confounds := match.confounds(other):
         return replace(stated, reason=f"The conditions also differ in: {', '.join(confounds)}.")
+    finding = _measured(stated, claim, check, matches, results.study)
+    if isinstance(check, Example) or not (lacks := dict.fromkeys([*match.lacks, *other.lacks])):
+        return finding
+    reason = f"It needs the paper's settings. {'; '.join(lacks)}. {finding.reason}"
+    return replace(finding, verdict=Verdict.NOT_TESTABLE, reason=reason)
+
+
+def _measured(
+    stated: Finding, claim: Claim, check: Check, matches: Mapping[Arm, Match], study: Study[Any]
+) -> Finding:
+    """What the runs say of a check, were its preconditions met."""
+    match, other = (matches[arm] for arm in _arms(check))
     for each in (match, other):
         runs = each.condition.runs
         if not (finished(runs) if isinstance(check, Example) else each.group(check.metric).n):
             return replace(stated, reason=f"{each.condition.name} has no finished run to show it.")
     match check:
         case Higher() | Alike():
-            return _compared(stated, check, match, other)
+            return _compared(stated, check, _test(claim, check, matches), match)
         case Sooner():
             return _sooner(stated, check, match, other)
         case Mean():
@@ -97,7 +109,12 @@ def _finding(results: Results, check: Check, matches: Mapping[Arm, Match]) -> Fi
         case Grows() | Slows():
             return _trend(stated, check, match)
         case Example():
-            return _example(stated, check, match, results.study)
+            return _example(stated, check, match, study)
+
+
+def _arms(check: Check) -> tuple[Arm, Arm]:
+    """The two that it compares, or its only one twice."""
+    return check.arm, check.other if isinstance(check, Higher | Alike | Sooner) else check.arm
 
 
 def _stated(results: Results, check: Check, match: Match | None) -> Finding:
@@ -156,7 +173,8 @@ def _p(p: float) -> str:
 
 def _evidence(test: Comparison) -> str:
     sizes = f"n = {test.first.n:,} and {test.second.n:,}"
-    return f"{_p(test.p)}, δ = {wording.effect(*test.effect)}, {sizes}"
+    corrected = f" (Holm {_p(test.p_holm)} over {test.family} parts)" if test.family > 1 else ""
+    return f"{_p(test.p)}{corrected}, δ = {wording.effect(*test.effect)}, {sizes}"
 
 
 def _centre(group: Group, match: Match) -> str:
@@ -166,23 +184,29 @@ def _centre(group: Group, match: Match) -> str:
     return wording.within(group.median.value, group.values.min(), group.values.max())
 
 
-def _too_short(finding: Finding, match: Match) -> Finding:
-    needed = match.expected["generations"]
-    return replace(finding, reason=f"This is a claim about runs of {needed:,} generations.")
+def _test(claim: Claim, check: Higher | Alike, matches: Mapping[Arm, Match]) -> Comparison:
+    """Any one part of "no difference" could contradict it, so those are corrected together."""
+    alike = [
+        part
+        for part in claim.checks
+        if isinstance(part, Alike) and all(arm in matches for arm in _arms(part))
+    ]
+    family: Sequence[Higher | Alike] = alike if isinstance(check, Alike) else [check]
+    pairs = [(matches[c.arm].group(c.metric), matches[c.other].group(c.metric)) for c in family]
+    return compare(pairs)[family.index(check)]
 
 
-def _compared(stated: Finding, check: Higher | Alike, match: Match, other: Match) -> Finding:
-    (test,) = compare([(match.group(check.metric), other.group(check.metric))])
-    finding = replace(stated, ours=f"{_centre(test.first, match)} vs {_centre(test.second, other)}")
+def _compared(stated: Finding, check: Higher | Alike, test: Comparison, match: Match) -> Finding:
+    finding = replace(stated, ours=f"{_centre(test.first, match)} vs {_centre(test.second, match)}")
     if not test.testable:
         return replace(finding, reason=f"δ = {wording.effect(*test.effect)}. {test.reading}")
     if isinstance(check, Higher):
         return _directed(finding, test.effect.value, test.p < ALPHA, _evidence(test))
-    if test.p < ALPHA:
-        return replace(finding, verdict=Verdict.CONTRADICTED, reason=f"{_evidence(test)}.")
     if max(-test.effect.low, test.effect.high) <= SMALL_EFFECT:
         reason = f"{_evidence(test)}. Any difference is small."
         return replace(finding, verdict=Verdict.REPRODUCED, reason=reason)
+    if test.p_holm < ALPHA:
+        return replace(finding, verdict=Verdict.CONTRADICTED, reason=f"{_evidence(test)}.")
     doubt = "No significant difference, but more than a small one is not ruled out."
     return replace(finding, reason=f"{_evidence(test)}. {doubt}")
 
@@ -203,8 +227,6 @@ def _mean(stated: Finding, check: Mean, match: Match) -> Finding:
     group = match.group(check.metric)
     mean, low, high = group.mean
     finding = replace(stated, ours=wording.within(mean, low, high))
-    if not match.full_length:
-        return _too_short(finding, match)
     if group.n < FEWEST_PAIRS:
         return replace(finding, reason=f"Too few runs: {group.n}, where {FEWEST_PAIRS} are needed.")
     clear = not low <= check.level <= high
@@ -222,20 +244,16 @@ def _every(stated: Finding, check: Every, match: Match) -> Finding:
     if above == len(values):
         # By a sign test, FEWEST_PAIRS runs on one side are the fewest that reach significance.
         return _directed(finding, 1, above >= FEWEST_PAIRS, f"No exception in {count_runs(above)}")
-    if not match.full_length:
-        return _too_short(finding, match)
     return _directed(finding, -1, True, f"Not so in {count_runs(len(values) - above)}")
 
 
 def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
-    if isinstance(check, Slows) and not match.full_length:
-        return _too_short(stated, match)
     runs = match.group(check.metric).runs
     middle = [check.generation] if isinstance(check, Slows) else []
     marks = np.array([0, *middle, runs[0].history["generation"][-1]])
     table = aligned(runs, match.key(check.metric), marks)
     table = table[np.isfinite(table).all(axis=1)]
-    if not len(table) or not marks[-1]:
+    if not len(table) or (np.diff(marks) <= 0).any():
         return replace(stated, reason="No run has values at both ends.")
     finding = replace(stated, ours=_course(marks.tolist(), np.median(table, axis=0).tolist()))
     if len(table) < FEWEST_PAIRS:

@@ -1,8 +1,9 @@
-"""Numbers as a results section prints them."""
+"""Numbers and lists as a results section prints them."""
 
+from collections.abc import Sequence
 from math import floor, isnan, log10
 
-from .statistics import ALPHA
+from .runs import ALPHA
 
 UNDEFINED = "–"
 
@@ -37,3 +38,7 @@ def p_value(p: float) -> str:
     # Rounding must not hide on which side of the threshold p falls.
     text = f"{p:.3g}" if 0.04 < p < 0.06 else f"{p:.2g}"
     return f"< {ALPHA}" if p < ALPHA <= float(text) else text
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

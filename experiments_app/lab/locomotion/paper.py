@@ -81,6 +81,15 @@ PAPER = Paper(
         "feedback": False,
         "engine": "Gazebo with ODE",
     },
+    at_least=(
+        *("population", "offspring", "generations"),
+        *("learning_trials", "trial_seconds", "max_modules"),
+    ),
+    incidental=(
+        "engine",  # the paper's is not to be had
+        *("feedback", "tracked_point"),  # its text and its software disagree
+        *("target_x", "target_y", "tilt_degrees", "bump_height", "terrain_seed"),  # unused there
+    ),
     arms=BOTH,
     provenance=(
         "Values are medians over runs of each run's population mean, with the range over runs. "

@@ -7,6 +7,7 @@ import { watchStatus } from "../status.js";
 import { fromAddress, toAddress } from "../view.js";
 
 const REFRESH_MS = 2000;
+const SHUT_OUT = "This experiment is no longer open to you, so the page has stopped updating.";
 const IMAGE = { width: 800, height: 500 };
 
 const controls = document.getElementById("controls");
@@ -14,11 +15,12 @@ const gallery = document.getElementById("gallery");
 const frames = [...document.querySelectorAll("[data-chart]")];
 const inSight = new Set();
 const drawn = new Map();
-const latestRequest = new Map();
+const requests = new Map();
 let { charts, isLive } = page;
 let shownRevision = page.status.revision;
 let revision = shownRevision;
 let hasFailed = false;
+let isShutOut = false;
 
 async function draw(frame) {
   const figure = charts[frame.dataset.chart];
@@ -34,18 +36,22 @@ async function draw(frame) {
 
 /** A part of the page as the server has it now; null if that fails, or a later request is out. */
 async function fetchPart(path) {
-  const request = Symbol();
-  latestRequest.set(path, request);
+  // The server drops a request that is abandoned before its turn.
+  requests.get(path)?.abort();
+  const request = new AbortController();
+  requests.set(path, request);
   try {
-    const response = await fetch(`${page.base}${path}${location.search}`);
-    if (!response.ok || response.redirected) throw new Error(response.statusText);
+    const response = await fetch(`${page.base}${path}${location.search}`, { signal: request.signal });
+    isShutOut = response.redirected || response.status === 404;
+    if (isShutOut || !response.ok) throw new Error(response.statusText);
     const text = await response.text();
     if (hasFailed) reportConnection();
     hasFailed = false;
-    return latestRequest.get(path) === request ? new DOMParser().parseFromString(text, "text/html") : null;
+    return new DOMParser().parseFromString(text, "text/html");
   } catch {
+    if (request.signal.aborted) return null;
     hasFailed = true;
-    reportConnection("The findings could not be brought up to date. This page keeps trying.");
+    reportConnection(isShutOut ? SHUT_OUT : "The findings could not be brought up to date. This page keeps trying.");
     return null;
   }
 }
@@ -141,7 +147,7 @@ document.getElementById("copy-methods").addEventListener("click", async ({ targe
 
 watchStatus({}, (status) => (revision = status.revision));
 
-while (true) {
+while (!isShutOut) {
   await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
   if (!document.hidden && (isLive || hasFailed || revision > shownRevision)) await refresh();
 }

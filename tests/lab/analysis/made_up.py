@@ -25,7 +25,11 @@ _ids = count(1)
 
 def study(logarithmic=False):
     return SimpleNamespace(
-        metrics=[SPEED, SIZE], robot_metrics=[SPEED, SIZE], logarithmic_generations=logarithmic
+        name="made-up",
+        metrics=[SPEED, SIZE],
+        robot_metrics=[SPEED, SIZE],
+        logarithmic_generations=logarithmic,
+        scale=lambda settings, metric: "",
     )
 
 

@@ -62,8 +62,20 @@ def test_runs_that_have_not_finished_never_move_the_band_and_are_counted():
     figure = valid(curves(results({"A": three() + others}), "speed"))
     assert traces(figure, "median")[0]["y"] == [0, 2, 4]
     assert traces(figure, "median")[0]["name"] == "A (3 runs)"
-    assert traces(figure, "unfinished run")[0]["y"] == [50, 50, None]
-    assert "Dotted: 1 unfinished run. Runs not shown: 1 failed, 1 cancelled." in notes(figure)
+    assert traces(figure, "unfinished run")[0]["y"] == [50, 50, None] * 3
+    assert "Dotted: 1 unfinished, 1 failed, 1 cancelled runs." in notes(figure)
+
+
+@pytest.mark.parametrize("status", [Status.CANCELLED, Status.FAILED])
+def test_runs_that_stopped_short_show_the_curves_they_have(status):
+    runs = [run(status, speed=[1, 1]), run(status, speed=[3, 3, 9, 9])]
+    runs.append(RunResult(3, 9, status, History()))
+    figure = valid(curves(results({"A": runs}, generations=1_000), "speed"))
+    (median,) = traces(figure, "median")
+    assert (median["y"], median["name"]) == ([2, 2], f"A (2 {status} runs)")
+    assert traces(figure, "unfinished run")[0]["y"] == [1, 1, None, 3, 3, 9, 9, None]
+    assert figure["layout"]["xaxis"]["range"][1] < 4
+    assert f"Runs not shown: 1 {status}." in notes(figure)
 
 
 def test_before_any_run_finishes_the_band_stops_where_the_slowest_run_is():
@@ -144,7 +156,7 @@ def test_many_boxes_are_marked_against_the_highest():
 def test_boxes_say_when_runs_are_too_few_or_left_out():
     made = results({"A": ending(1, 2), "B": [*ending(3, 4), run(Status.FAILED, speed=[9])]})
     assert notes(finals(made, "speed")) == (
-        "Too few runs to test for a difference. Runs not shown: 1 failed."
+        "Too few runs to test for a difference: it takes 4 of each. Runs not shown: 1 failed."
     )
 
 

@@ -1,4 +1,4 @@
-from math import erfc, isnan, sqrt
+from math import isnan, sqrt
 
 import numpy as np
 import pytest
@@ -29,12 +29,9 @@ def test_groups_that_do_not_overlap_get_the_exact_p():
     assert (test.mark, test.reading) == ("*", "A is higher.")
 
 
-def test_ties_share_ranks_and_shrink_the_variance():
+def test_ties_share_ranks():
     test = compared([1, 2, 2, 3, 3], [2, 3, 4, 4, 5])
-    # A's ranks are 1, 3, 3, 6, 6, so U = 19 - 15. The ties come in groups of 3, 3 and 2.
-    variance = 25 / 12 * (11 - (24 + 24 + 6) / 90)
-    assert test.u == 4
-    assert test.p == pytest.approx(erfc((12.5 - 4 - 0.5) / sqrt(2 * variance)))
+    assert test.u == 4  # A's ranks are 1, 3, 3, 6, 6, so U = 19 - 15
     assert test.effect.value == pytest.approx(2 * 4 / 25 - 1)
 
 
@@ -54,7 +51,10 @@ def test_three_tied_runs_a_side_are_too_few_whatever_the_approximation_says():
     assert stats.mannwhitneyu([2, 2, 2], [1, 1, 1]).pvalue < 0.05
     test = compared([2, 2, 2], [1, 1, 1])
     assert test.p == pytest.approx(0.1)
-    assert test.reading == "Too few runs: with 3 and 3, no outcome can reach p < 0.05."
+    assert (
+        test.reading
+        == "Too few runs: with 3 and 3, no outcome can reach p < 0.05. It takes 4 a side."
+    )
 
 
 @pytest.mark.parametrize("sizes", [(2, 7), (2, 8), (3, 4), (3, 5), (4, 4), (9, 2), (9, 9)])
@@ -84,23 +84,52 @@ def test_holm_matches_a_worked_example():
     assert corrected == pytest.approx([0.04, 0.09, 0.09, 0.025, 0.9])
 
 
+def separated(*sizes):
+    made = {str(k): ending(*range(100 * k, 100 * k + size)) for k, size in enumerate(sizes)}
+    return pairwise(groups(results(made), "speed"))
+
+
 def test_significance_lost_to_the_correction_is_said():
-    made = results({name: ending(*range(4 * k, 4 * k + 4)) for k, name in enumerate("ABC")})
-    for test in pairwise(groups(made, "speed")):
-        assert test.p_holm == pytest.approx(6 / 70)
-        assert (test.mark, test.reading) == (
-            "n.s.",
-            "Significant only before correcting for 3 tests.",
+    made = results({"A": ending(1, 2, 3, 4, 7), "B": ending(5, 6, 8, 9, 10), "C": ending(*[6] * 5)})
+    test = pairwise(groups(made, "speed"))[0]
+    assert test.p == pytest.approx(8 / 252)
+    assert (test.mark, test.reading) == ("n.s.", "Significant only before correcting for 3 tests.")
+
+
+def test_runs_that_the_correction_makes_too_few_are_called_so():
+    assert {(test.mark, test.reading) for test in separated(*[5] * 8)} == {
+        (
+            "too few runs",
+            "Too few runs: with 5 and 5, no outcome can reach p < 0.05 after correcting for 28 "
+            "tests. It takes 7 a side.",
         )
+    }
+
+
+@pytest.mark.parametrize("conditions", [2, 3, 8, 30])
+def test_the_replicates_needed_are_just_enough(conditions):
+    needed = statistics.replicates_needed(conditions)
+    assert all("*" in test.mark for test in separated(*[needed] * conditions))
+    assert not any(test.p_holm < 0.05 for test in separated(*[needed - 1] * conditions))
+
+
+def test_a_small_pair_is_testable_if_larger_ones_can_clear_the_way():
+    assert [test.mark for test in separated(4, 4, 30)] == ["*", "***", "***"]
+
+
+def test_a_significant_p_that_only_ties_allow_is_not_called_too_few():
+    test = compared([3] * 3, [2] * 4)
+    assert (test.p, test.mark) == (pytest.approx(1 / 35), "*")
+    assert "no untied outcome" in compared([5, 6, 7], [1, 2, 3, 4]).reading
 
 
 @quick
 @given(st.lists(samples, min_size=2, max_size=4))
-def test_every_pair_gets_scipys_default_result(values):
+def test_the_effect_is_the_balance_of_wins_and_lies_in_its_interval(values):
     made = results({str(index): ending(*each) for index, each in enumerate(values)})
     for test in pairwise(groups(made, "speed")):
-        expected = stats.mannwhitneyu(test.first.values, test.second.values)
-        assert (test.u, test.p) == pytest.approx(tuple(expected))
+        wins = np.sign(test.first.values[:, None] - test.second.values)
+        assert test.effect.value == pytest.approx(wins.mean())
         assert -1 <= test.effect.low <= test.effect.value <= test.effect.high <= 1
 
 

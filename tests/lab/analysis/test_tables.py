@@ -26,10 +26,10 @@ def test_only_a_finished_run_has_final_metrics():
     queued = RunResult(3, 9, Status.QUEUED, History())
     runs = [run(speed=[1, 2.5], size=[3, 10]), run(Status.FAILED, replicate=2, speed=[4]), queued]
     assert "".join(tables.runs_csv(results({"A": runs}))).splitlines() == [
-        "condition,replicate,seed,status,generations,trials,simulations,cpu_seconds,speed,size",
-        "A,1,7,finished,2,40,0,0,2.5,10",
-        "A,2,7,failed,1,20,0,0,,",
-        "A,3,9,queued,0,0,0,0,,",
+        "condition,replicate,seed,status,generations,trials,simulations,cpu_seconds,speed,size,software",
+        "A,1,7,finished,2,40,0,0,2.5,10,",
+        "A,2,7,failed,1,20,0,0,,,",
+        "A,3,9,queued,0,0,0,0,,,",
     ]
 
 

@@ -14,6 +14,7 @@ from experiments_app.lab.claims import Claim, Example
 from experiments_app.lab.definition import Definition
 from experiments_app.lab.records import Individual
 from experiments_app.lab.results import ConditionResult, Status
+from tests.lab.analysis.brute_force import listed_p
 from tests.lab.analysis.made_up import condition, ending, experiment, grid, ramps, run, walkers
 
 REPRODUCED, SAME_DIRECTION, CONTRADICTED, NOT_TESTABLE = Verdict
@@ -60,6 +61,71 @@ def test_no_difference_is_confirmed_only_by_a_narrow_interval(runs, shift, verdi
     alone, learning = (ending(*values + each, key="limbs_mean") for each in (0, shift))
     finding = findings(walkers(alone, learning), "L4")[0]
     assert finding.verdict == verdict and "δ = " in finding.reason
+
+
+def shapes(*final_values):
+    limbs, length, proportion = final_values
+    return [
+        run(limbs_mean=[a], length_of_limbs_mean=[b], proportion_mean=[c])
+        for a, b, c in zip(limbs, length, proportion, strict=True)
+    ]
+
+
+def test_a_significant_but_small_difference_does_not_contradict_no_difference():
+    values = np.linspace(0, 1, 400)
+    alone, learning = (ending(*values + each, key="limbs_mean") for each in (0, 0.08))
+    finding = findings(walkers(alone, learning), "L4")[0]
+    assert finding.verdict == REPRODUCED and "p = 0.000" in finding.reason
+
+
+@pytest.mark.parametrize(("shift", "verdict"), [(3.5, NOT_TESTABLE), (4.5, CONTRADICTED)])
+def test_the_parts_of_no_difference_are_corrected_together(shift, verdict):
+    values = np.arange(10.0)
+    results = walkers(shapes(values, values, values), shapes(values + shift, values, values))
+    finding = findings(results, "L4")[0]
+    assert listed_p(values, values + shift) < 0.05
+    assert finding.verdict == verdict and "over 3 parts" in finding.reason
+
+
+@pytest.mark.parametrize(
+    ("settings", "lacks"),
+    [
+        ({"body": "spider", "generations": 1}, "Generations: at least 30; Body: Evolved."),
+        ({"population": 20}, "Population: at least 100 robots."),
+        ({"tournament_size": 1}, "Tournament size: 2 robots."),
+        ({"terrain": "rough"}, "Terrain: Flat."),
+        ({"population": 200, "engine": "mujoco", "feedback": True, "tilt_degrees": 9}, ""),
+    ],
+)
+@pytest.mark.parametrize(("shift", "earned"), [(0, REPRODUCED), (2, CONTRADICTED)])
+def test_only_an_experiment_that_can_test_a_claim_gets_a_verdict(settings, lacks, shift, earned):
+    values = np.linspace(0, 1, 40)
+    alone, learning = (ending(*values + each, key="limbs_mean") for each in (0, shift))
+    finding = findings(walkers(alone, learning, **settings), "L4")[0]
+    assert finding.verdict == (NOT_TESTABLE if lacks else earned)
+    assert lacks in finding.reason and "δ = " in finding.reason
+
+
+@pytest.mark.parametrize(("generations", "verdict"), [(100_000, REPRODUCED), (10, NOT_TESTABLE)])
+def test_fixed_bodies_need_founders_like_the_papers(generations, verdict):
+    few, many = (ending(*range(k, k + 5), key="environments_passed") for k in (1, 50))
+    results = experiment(
+        "grasping",
+        condition("grasping", "Simple", [], controller="simple", generations=generations),
+        condition("grasping", "Fixed", few, body_from="Simple"),
+        condition("grasping", "Evolved", many),
+    )
+    assert findings(results, "G1")[0].verdict == verdict
+
+
+@pytest.mark.parametrize("preset", ["learning-quick", "walkers-hour"])
+def test_a_small_preset_says_what_it_lacks(preset):
+    conditions = Definition.from_preset(preset).conditions
+    results = experiment(
+        "locomotion", *(ConditionResult(each.name, each.settings, []) for each in conditions)
+    )
+    for claim in judge(results):
+        assert all("Population: at least 100" in finding.reason for finding in claim.findings)
 
 
 def test_the_generation_of_overtaking_is_found_and_drawn():
@@ -238,6 +304,7 @@ def test_a_papers_preset_fills_every_claim_and_figure(preset, unavoidable):
     )
     matches = match_arms(results)
     assert [match.departures for match in matches.values()] == [unavoidable] * len(study.paper.arms)
+    assert not any(match.lacks for match in matches.values())
     assert {each.replicates for each in definition.conditions} == {study.paper.replicates}
     assert all(finding.ours for claim in judge(results) for finding in claim.findings)
     for figure in study.paper.figures:

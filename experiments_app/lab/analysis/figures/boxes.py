@@ -8,7 +8,7 @@ import numpy as np
 from ...records import Json, Metric
 from ...results import Results
 from ..runs import find_metric
-from ..statistics import STARS, Comparison, Group, compare
+from ..statistics import STARS, Comparison, Group, compare, runs_needed
 from . import style
 from .style import Series, numbers
 
@@ -38,7 +38,7 @@ def draw_finals(
     columns = [
         (each, group, extra)
         for each, extra in zip_longest(series, beside)
-        if (group := Group.of(each.name, each.runs, each.key)).n
+        if (group := Group.of(each.name, each.runs, each.key, each.basis)).n
     ]
     y_title = style.axis_title(metric)
     if not columns:
@@ -56,13 +56,16 @@ def draw_finals(
         traces += [extra | {"x": [place + extra["x"][0]]}] if extra else []
     # Two metrics of the same runs are not independent, so they are not tested.
     pairs = [(a[1], b[1]) for a, b in combinations(columns, 2) if a[0].runs is not b[0].runs]
-    shapes, annotations, marks = _marks(groups, compare(pairs), _heights(traces), means)
+    tests = [test for test in compare(pairs) if not test.unlike]
+    shapes, annotations, marks = _marks(groups, tests, _heights(traces), means)
     notes = ["Means with 95% intervals."] if means else []
     notes += [note] if any(extra for _, _, extra in columns) else []
     notes += marks
     if not means and any(group.n > limit for group in groups):
         notes.append(f"Points show {limit:,} runs of a box, evenly spaced by rank.")
-    notes += style.not_shown(series, (run for group in groups for run in group.runs))
+    drawn = [run for group in groups for run in group.runs]
+    notes += style.not_alike((each for each, _, _ in columns), drawn)
+    notes += style.not_shown(series, drawn)
     x_axis = {
         "tickvals": list(range(len(columns))),
         "ticktext": [_label(group, len(groups)) for group in groups],
@@ -158,10 +161,11 @@ def _marks(
     if not tests:
         return [], [], []
     if not any(test.testable for test in tests):
-        return [], [], ["Too few runs to test for a difference."]
+        needed = runs_needed(len(tests))
+        return [], [], [f"Too few runs to test for a difference: it takes {needed} of each."]
     top, step = max(heights), 0.09 * float(np.ptp(heights) or 1)
     key = "  ".join(f"{stars} < {level}" for level, stars in reversed(STARS.items()))
-    notes = [f"Mann-Whitney p{' (Holm)' if len(tests) > 1 else ''}: {key}"]
+    notes = [f"Exact Mann-Whitney p{' (Holm)' if len(tests) > 1 else ''}: {key}"]
     shapes: list[Json] = []
     labels: list[Json] = []
 
@@ -170,11 +174,15 @@ def _marks(
         return {"text": test.mark, "x": x, "y": y, "yshift": 7, "showarrow": False, "font": font}
 
     if len(tests) > MOST_BRACKETS:
-        best = max(groups, key=lambda g: (0 if means else g.median.value, g.mean.value))
-        notes.append("Each mark is a comparison with the highest (▲).")
-        labels.append({"text": "▲", "x": groups.index(best), "y": top + step, "showarrow": False})
+        by_height = sorted(groups, key=lambda g: (0 if means else g.median.value, g.mean.value))
+        highest = {group.basis: group for group in by_height}
+        which = "the highest" if len(highest) == 1 else "the highest of its kind"
+        notes.append(f"Each mark is a comparison with {which} (▲).")
+        for basis in dict.fromkeys(test.first.basis for test in tests):
+            place = groups.index(highest[basis])
+            labels.append({"text": "▲", "x": place, "y": top + step, "showarrow": False})
         for test in tests:
-            if best in (test.first, test.second):
+            if (best := highest[test.first.basis]) in (test.first, test.second):
                 other = test.second if test.first is best else test.first
                 labels.append(label(test, groups.index(other), top + step) | {"yshift": 0})
         return shapes, labels, notes

@@ -16,6 +16,7 @@ from ..runs import (
     count_runs,
     find_metric,
     finished,
+    left_out,
     shared_generations,
 )
 from ..statistics import mean_interval, quartiles
@@ -93,7 +94,7 @@ class _Split:
     series: Series
     curve: list[RunResult]
     singles: list[RunResult]
-    under_way: list[RunResult]
+    partial: list[RunResult]  # under way, failed or cancelled
 
     @classmethod
     def of(cls, series: Series, single_runs: bool) -> "_Split":
@@ -101,15 +102,22 @@ class _Split:
         if len(series.runs) == 1:
             return cls(series, valued, [], [])
         done = finished(valued)
-        under_way = [run for run in valued if run.status in UNFINISHED]
-        curve = done or under_way
+        partial = [run for run in valued if run.status != Status.FINISHED]
+        curve = done or [run for run in partial if run.status in UNFINISHED] or partial
         singles = done if single_runs and len(done) > 1 else []
-        return cls(series, curve, singles, under_way if done or len(curve) > 1 else [])
+        return cls(series, curve, singles, partial if len(valued) > 1 else [])
+
+    @property
+    def planned(self) -> int:
+        """The last generation that its runs are heading for; 0 if they all stopped short."""
+        stopped = (Status.FAILED, Status.CANCELLED)
+        goes_on = any(run.status not in stopped for run in self.series.runs)
+        return self.series.generations - 1 if goes_on else 0
 
     @property
     def label(self) -> str:
-        status = self.curve[0].status
-        kind = "" if status == Status.FINISHED else "unfinished" if status in UNFINISHED else status
+        kinds = {"unfinished" if run.status in UNFINISHED else run.status for run in self.curve}
+        kind = " or ".join(sorted(kinds - {Status.FINISHED}))
         if len(self.series.runs) == 1 and not kind:
             return style.wrapped(self.series.name, 40, 1)
         return f"{style.wrapped(self.series.name, 40, 1)} ({count_runs(len(self.curve), kind)})"
@@ -130,14 +138,14 @@ def draw_curves(
         message = "No run has a value of this metric." if sampled else "No results yet."
         return style.empty(x_title, y_title, message)
 
-    reached = max(run.history["generation"][-1] for s in splits for run in s.curve + s.under_way)
+    reached = max(run.history["generation"][-1] for s in splits for run in s.curve + s.partial)
     pen = _Pen(metric, view, logarithmic and reached >= LOGARITHMIC_FROM)
     per_curve = min(ALL_CURVES_POINTS // len(splits), CURVE_POINTS)
-    per_kind = max(MOST_SINGLES // sum(bool(s.singles) + bool(s.under_way) or 1 for s in splits), 1)
+    per_kind = max(MOST_SINGLES // sum(bool(s.singles) + bool(s.partial) or 1 for s in splits), 1)
     thin = [
         (split.series, [runs[i] for i in style.spread(len(runs), per_kind)], dash)
         for split in splits
-        for runs, dash in ((split.singles, "solid"), (split.under_way, "dot"))
+        for runs, dash in ((split.singles, "solid"), (split.partial, "dot"))
         if runs
     ]
     shown = sum(len(runs) for _, runs, _ in thin)
@@ -151,7 +159,7 @@ def draw_curves(
         x_axis["dtick"] = 1
     elif view.x == "generation":
         # The axis spans the whole run from the start, so a running curve grows across it.
-        last = max(reached, 1, *(split.series.generations - 1 for split in splits))
+        last = max(reached, 1, *(split.planned for split in splits))
         last = min(last, LOGARITHMIC_FROM) if logarithmic else last
         x_axis |= {"range": [-0.02 * last, 1.02 * last]} | ({"dtick": 1} if last < 8 else {})
     return style.figure(
@@ -169,11 +177,12 @@ def _notes(splits: Sequence[_Split], view: View, shown: int) -> Iterator[str]:
         yield f"{BANDS[view.band]} across runs."
     if view.x == "real_time":
         yield f"At {view.robot_hours:g} h a robot and {view.trial_seconds:g} s a trial."
-    if under_way := sum(len(split.under_way) for split in splits):
-        yield f"Dotted: {count_runs(under_way, 'unfinished')}."
-    if shown < (singles := under_way + sum(len(split.singles) for split in splits)):
+    if partial := [run for split in splits for run in split.partial]:
+        yield f"Dotted: {left_out(partial)} {'run' if len(partial) == 1 else 'runs'}."
+    if shown < (singles := len(partial) + sum(len(split.singles) for split in splits)):
         yield f"Thin lines show {shown:,} of {singles:,} runs."
-    drawn = (run for split in splits for run in split.curve + split.under_way)
+    drawn = {id(run): run for split in splits for run in split.curve + split.partial}.values()
+    yield from style.not_alike((split.series for split in splits if split.curve), drawn)
     yield from style.not_shown((split.series for split in splits), drawn)
 
 

@@ -32,7 +32,7 @@ def counterpart(
     trial_seconds: float = TRIAL_SECONDS,
 ) -> Json:
     """One panel of a paper's figure, from the conditions in `matches`."""
-    parts = list(_parts(panel, matches))
+    parts = list(_parts(results, panel, matches))
     series = [each for each, _, _ in parts]
     metric = find_metric(results, series[0].key)
     if panel.kind != "curves":
@@ -60,12 +60,14 @@ def counterpart(
     return figure
 
 
-def _parts(panel: Panel, matches: Mapping[Arm, Match]) -> Iterator[tuple[Series, Arm, str]]:
+def _parts(
+    results: Results, panel: Panel, matches: Mapping[Arm, Match]
+) -> Iterator[tuple[Series, Arm, str]]:
     """Each series, with the arm and the metric under which the paper reports it."""
     for arm in panel.arms:
         if not (match := matches.get(arm)):
             continue
-        own = Series.of(match.index, match.condition, match.key(panel.metric))
+        own = Series.of(results, match.index, match.condition, match.key(panel.metric))
         if panel.extra and panel.extra[0] is arm:
             _, key, label = panel.extra
             yield replace(own, name=f"{own.name}, {label}", key=key, secondary=True), arm, key
@@ -105,7 +107,7 @@ def _overtaking(
     chaser: Match, leader: Match, panel: Panel, view: View
 ) -> tuple[Json, Sequence[str]]:
     behind, ahead = chaser.group(panel.metric), leader.group(panel.metric)
-    if not behind.n or not ahead.n:
+    if not behind.n or not ahead.n or chaser.version != leader.version:
         return {}, []
     level = ahead.median.value
     line = {"type": "line", "line": {"color": style.NEUTRAL, "width": 1, "dash": "dash"}}

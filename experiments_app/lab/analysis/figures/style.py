@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...records import Json, Metric
 from ...results import ConditionResult, Results, RunResult
+from .. import versions
+from ..basis import Basis, unlike
 from ..runs import left_out
 
 # Okabe and Ito's palette without its black and yellow, then three of Tol's muted colours.
@@ -33,16 +35,26 @@ class Series:
     runs: Sequence[RunResult]
     key: str
     generations: int  # planned
+    basis: Basis
     secondary: bool = False  # drawn so as to tell it from another series of the same colour
 
     @classmethod
-    def of(cls, index: int, condition: ConditionResult, key: str) -> Self:
-        generations = condition.settings.generations
-        return cls(condition.name, colour(index), condition.runs, key, generations)
+    def of(cls, results: Results, index: int, condition: ConditionResult, key: str) -> Self:
+        generations, basis = condition.settings.generations, Basis.of(results, condition, key)
+        return cls(condition.name, colour(index), condition.runs, key, generations, basis)
 
 
 def series_of(results: Results, key: str) -> list[Series]:
-    return [Series.of(index, each, key) for index, each in enumerate(results.conditions)]
+    results = versions.apart(results)
+    return [Series.of(results, index, each, key) for index, each in enumerate(results.conditions)]
+
+
+def not_alike(series: Iterable[Series], drawn: Iterable[RunResult]) -> list[str]:
+    """A note on what sets the series or their runs apart, if anything does."""
+    if difference := unlike(each.basis for each in series):
+        return [f"Not all comparable: {difference}."]
+    mixed = versions.mixed(drawn)
+    return [f"Software differs: {mixed}."] if mixed else []
 
 
 def not_shown(series: Iterable[Series], drawn: Iterable[RunResult]) -> list[str]:
