@@ -20,7 +20,7 @@ function tile(condition, [id, replicate, status, done, generations, value, left]
     html("progress", { value: done, max: 1, "aria-label": "Progress" }),
     html("span", { class: "row muted" },
       html("span", { title: "Generations" }, left ? `${left} left` : reached),
-      html("span", { title: condition.metric }, value, summary && [" ", verdictBadge({ verdict: "artefact", summary })])),
+      html("span", { title: condition.metric }, value, summary && [" ", verdictBadge({ verdict: "artefact", summary: `Its champion: ${summary}` })])),
   );
 }
 

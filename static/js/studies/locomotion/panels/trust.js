@@ -6,6 +6,8 @@ import { decimal, speedText } from "../words.js";
 import { percent } from "./plot.js";
 import { awaitAnswer, removeCard } from "./slots.js";
 
+const EARLIER_CHECK = "An earlier version made this check: it judged speed, whatever the task, and froze no hinges.";
+
 /** The bars are what was judged: the fitness, or the speed in a check that was stored without one. */
 function bars(speeds) {
   const probes = speeds.map((probe) => ({ fitness: probe.speed, ...probe }));
@@ -37,7 +39,8 @@ export function mountTrust({ slot, robot, ask }) {
 
   function show({ verdict, summary, speeds }) {
     button.replaceWith(verdictBadge({ verdict }));
-    slot("trust-status").textContent = summary;
+    const isOfSpeedAlone = speeds.some((probe) => !("fitness" in probe));
+    slot("trust-status").textContent = isOfSpeedAlone ? `${summary} ${EARLIER_CHECK}` : summary;
     slot("trust").replaceChildren(speeds.length ? bars(speeds) : "");
   }
 
