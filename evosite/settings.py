@@ -160,7 +160,7 @@ if _environment.database_url:
     }
 else:
     _database = {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "evosite.sqlite",
         "NAME": DATA_DIR / SQLITE_FILE,
         "OPTIONS": {
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",

@@ -1,0 +1,66 @@
+"""SQLite's log is checkpointed only while writers are shut out."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from django.db.utils import ConnectionHandler
+
+from evosite.sqlite.base import LOG_BYTES
+
+ROW_BYTES = LOG_BYTES // 8
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "data.sqlite3"
+
+
+@pytest.fixture
+def cursor(file, settings, django_db_blocker):
+    if "sqlite" not in settings.DATABASES["default"]["ENGINE"]:
+        pytest.skip("the site is on PostgreSQL")
+    connection = ConnectionHandler({"default": settings.DATABASES["default"] | {"NAME": file}})[
+        "default"
+    ]
+    with django_db_blocker.unblock(), closing(connection), connection.cursor() as cursor:
+        cursor.execute("CREATE TABLE rows (data)")
+        yield cursor
+
+
+def add_row(cursor):
+    cursor.execute("INSERT INTO rows VALUES (zeroblob(%s))", [ROW_BYTES])
+
+
+def test_no_commit_checkpoints_by_itself(cursor, file):
+    cursor.execute("BEGIN IMMEDIATE")
+    for _ in range(20):
+        add_row(cursor)
+    cursor.execute("COMMIT")
+    assert file.stat().st_size < ROW_BYTES
+
+
+def test_the_log_stays_short_and_no_write_can_begin_during_a_checkpoint(cursor, file, monkeypatch):
+    connect, refusals = sqlite3.connect, []
+
+    def try_to_write(statement):
+        if "wal_checkpoint" in statement:
+            with closing(connect(file, timeout=0)) as writer:
+                try:
+                    writer.execute("BEGIN IMMEDIATE")
+                    refusals.append(None)
+                except sqlite3.OperationalError as error:
+                    refusals.append(str(error))
+
+    def watched(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_trace_callback(try_to_write)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", watched)
+    for _ in range(30):
+        add_row(cursor)
+        assert Path(f"{file}-wal").stat().st_size < LOG_BYTES + 2 * ROW_BYTES
+    assert refusals == ["database is locked"] * 3
+    assert cursor.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
