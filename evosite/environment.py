@@ -4,7 +4,7 @@ import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
@@ -53,9 +53,19 @@ class Environment(StrictModel):
     @field_validator("broker_url")
     @classmethod
     def _is_redis(cls, url: str) -> str:
-        if urlsplit(url).scheme not in {"redis", "rediss"}:
+        parts = urlsplit(url)
+        if parts.scheme not in {"redis", "rediss"}:
             raise ValueError("should look like redis://:password@host:6379/0")
-        return url
+        if parts.scheme == "redis":
+            return url
+        # Unless it is told to, Celery would check neither the certificate nor the name on it.
+        options = dict(parse_qsl(parts.query))
+        demand = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+        if demand not in {"required", "optional", "none"}:  # which Celery would take as "none"
+            raise ValueError("should have ssl_cert_reqs=required or ssl_cert_reqs=none")
+        options["ssl_cert_reqs"] = demand
+        options.setdefault("ssl_check_hostname", "false" if demand == "none" else "true")
+        return parts._replace(query=urlencode(options)).geturl()
 
     @field_validator("database_url")
     @classmethod

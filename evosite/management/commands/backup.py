@@ -4,10 +4,13 @@ import subprocess
 from argparse import ArgumentParser
 from contextlib import ExitStack, closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
+from psycopg import pq
+from psycopg.conninfo import make_conninfo
 
 
 class Command(BaseCommand):
@@ -28,7 +31,7 @@ class Command(BaseCommand):
                 unless_whole.callback(file.unlink)  # half a backup must not pass for a whole one
                 (_copy_sqlite if connection.vendor == "sqlite" else _dump_postgres)(file)
                 unless_whole.pop_all()
-        except (OSError, DatabaseError, sqlite3.Error, subprocess.CalledProcessError) as error:
+        except (OSError, DatabaseError, sqlite3.Error) as error:
             raise CommandError(f"no backup was made: {error}") from None
         self.stdout.write(f"Backed up to {file}")
 
@@ -39,11 +42,21 @@ def _copy_sqlite(file: Path) -> None:
 
 
 def _dump_postgres(file: Path) -> None:
-    database = connection.settings_dict
-    keys = {"NAME": "PGDATABASE"} | {
-        key: f"PG{key}" for key in ("HOST", "PORT", "USER", "PASSWORD")
+    """Connects with the site's own options, so with its demands on TLS and its certificates."""
+    known = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
+    address = {
+        key: value for key, value in connection.get_connection_params().items() if key in known
     }
-    # By the environment, since other users can read a command line.
-    address = {variable: str(database[key]) for key, variable in keys.items() if database[key]}
-    command = ["pg_dump", "--format=custom", "--no-owner", f"--file={file}"]
-    subprocess.run(command, env=os.environ | address, check=True)
+    with TemporaryDirectory() as private:
+        # Other users can read a command line, so the passwords go another way.
+        variables = {}
+        if "password" in address:
+            variables["PGPASSWORD"] = address.pop("password")
+        if "sslpassword" in address:  # which has no variable of its own
+            service = Path(private, "service.conf")
+            service.write_text(f"[backup]\nsslpassword={address.pop('sslpassword')}\n")
+            variables |= {"PGSERVICEFILE": str(service), "PGSERVICE": "backup"}
+        options = ["--format=custom", "--no-owner", f"--file={file}"]
+        command = ["pg_dump", *options, f"--dbname={make_conninfo(**address)}"]
+        if subprocess.run(command, env=os.environ | variables).returncode:
+            raise CommandError("no backup was made: pg_dump failed")
