@@ -131,6 +131,15 @@ def test_the_deployment_check_is_clean_with_an_https_address(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_https_is_demanded_for_this_host_alone(tmp_path):
+    code = (
+        "from django.test import Client;"
+        "print(Client().get('/nowhere', secure=True, HTTP_HOST='localhost').headers)"
+    )
+    done = evosite(tmp_path, "shell", "-c", code, EVOSITE_URL="https://evosite.example.org")
+    assert "'Strict-Transport-Security': 'max-age=31536000'" in done.stdout
+
+
 def closes_when(client, place, change):
     async def visit():
         async with Page(client, place) as page:
