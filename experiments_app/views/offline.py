@@ -71,7 +71,9 @@ def offline_page(reader: Reader) -> str:
     experiment, study = reader.experiment, reader.experiment.study
     definition, is_live = reader.definition(), experiment.runs.filter(status__in=ACTIVE).exists()
     by_metric = {
-        metric.key: Findings(experiment, Question(metric.key, figures.View()), is_live)
+        metric.key: Findings(
+            experiment, Question(metric.key, figures.View(), is_blind=reader.blind), is_live
+        )
         for metric in study.metrics
     }
     metric = study.headline(definition.conditions[-1].settings)[0]
@@ -123,8 +125,8 @@ def offline_page(reader: Reader) -> str:
 
 def _of_metric(found: Findings) -> Json:
     return {
-        "curves": figures.curves(found.results, found.metric),
-        "finals": figures.finals(found.results, found.metric),
+        "curves": found.curves,
+        "finals": found.finals,
         "files": {name: found.file(name) for name in ("summary.csv", "tests.csv", "tests.tex")},
     }
 

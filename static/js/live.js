@@ -1,6 +1,6 @@
 // The page's websocket. It reconnects by itself, and the server then sends each part's latest state.
 
-import { page, reportConnection } from "./page.js";
+import { SHUT_OUT, page, reportConnection } from "./page.js";
 
 const ACCESS_ENDED = 4403;
 const FAILURES_BEFORE_ASKING = 3;
@@ -32,7 +32,7 @@ function connect() {
   };
   socket.onclose = async ({ code }) => {
     if (code === ACCESS_ENDED || (failures >= FAILURES_BEFORE_ASKING && (await isShutOut()))) {
-      reportConnection("This experiment is no longer open to you, so the page has stopped updating.");
+      reportConnection(SHUT_OUT);
       return;
     }
     // Leaving the page closes the socket too, so the first failure goes unmentioned.

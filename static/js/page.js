@@ -10,6 +10,8 @@ export function robotUrl({ run, number, seal }, ending = "") {
   return `${runUrl(run)}robots/${number}/${ending}${seal ? `?${new URLSearchParams({ seal })}` : ""}`;
 }
 
+export const SHUT_OUT = "This experiment is no longer open to you, so the page has stopped updating.";
+
 /** Say that the server is out of reach, or, with no text, that it is back. */
 export function reportConnection(text = "") {
   const notice = document.getElementById("connection");

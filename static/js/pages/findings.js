@@ -2,12 +2,11 @@
 
 import { drawChart } from "../chart.js";
 import { saveFile } from "../dom.js";
-import { page, reportConnection } from "../page.js";
+import { SHUT_OUT, page, reportConnection } from "../page.js";
 import { watchStatus } from "../status.js";
 import { fromAddress, toAddress } from "../view.js";
 
 const REFRESH_MS = 2000;
-const SHUT_OUT = "This experiment is no longer open to you, so the page has stopped updating.";
 const IMAGE = { width: 800, height: 500 };
 
 const controls = document.getElementById("controls");
