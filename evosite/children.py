@@ -9,6 +9,7 @@ import time
 import warnings
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 
 import django
 from django.conf import settings
@@ -20,9 +21,14 @@ ORPHAN_SECONDS = 10
 
 def _when_dismissed(stop: Callable[[], object]) -> None:
     """Standard input closes when the supervisor says stop, and also when it is killed."""
+    # On Windows, loading OpenBLAS inspects standard input, and would wait behind our read of it.
+    # So the pipe moves to a descriptor of its own.
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
 
     def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(pipe, 1)
         threading.Thread(target=stop, daemon=True).start()
         time.sleep(ORPHAN_SECONDS)
         os._exit(0)

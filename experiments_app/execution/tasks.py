@@ -7,4 +7,4 @@ from .worker import Worker
 @shared_task(name=TASK)
 def work() -> None:
     assert Worker.current, "start workers with `evosite worker`"
-    Worker.current.work()
+    Worker.current.rouse().result()

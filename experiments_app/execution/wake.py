@@ -1,6 +1,7 @@
 """Waking idle workers. A message says only "look at the database", so losing one is harmless."""
 
 import logging
+import time
 
 from celery import current_app
 from django.db import transaction
@@ -10,9 +11,16 @@ logger = logging.getLogger(__name__)
 TASK = "evosite.work"
 # Each worker that finds a job wakes the next few, so a short queue rouses any number.
 DEPTH = 4
+RETRY_SECONDS = 10
+
+# A broker that does not answer would otherwise hold up every step for a timeout.
+_silent_until = 0.0
 
 
 def wake(wanted: int = DEPTH) -> None:
+    global _silent_until
+    if time.monotonic() < _silent_until:
+        return
     try:
         with current_app.producer_or_acquire() as producer:
             producer.connection.ensure_connection(max_retries=0)
@@ -20,7 +28,8 @@ def wake(wanted: int = DEPTH) -> None:
             waiting = queue.bind(producer.channel).queue_declare().message_count
             for _ in range(min(wanted, DEPTH) - waiting):
                 current_app.send_task(TASK, producer=producer)
-    except Exception as error:  # each broker has its own errors, and workers try again each second
+    except Exception as error:  # each broker has its own errors, and idle workers look each second
+        _silent_until = time.monotonic() + RETRY_SECONDS
         logger.warning("could not wake the workers: %s", error)
 
 

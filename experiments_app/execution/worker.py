@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
 from typing import ClassVar, Self, TypeVar
@@ -46,6 +47,8 @@ class Worker:
         self._may_have_spare_jobs = False
         self._busy = threading.Lock()
         self._stopping = threading.Event()
+        # One thread does the jobs, whether a message or the heartbeat set it going.
+        self._thread = ThreadPoolExecutor(1, "jobs")
 
     def __enter__(self) -> Self:
         Worker.current = self
@@ -61,12 +64,18 @@ class Worker:
         with self._busy, suppress(*DATABASE_TROUBLE):
             WorkerStatus.objects.filter(name=self.name).delete()
 
-    def work(self) -> None:
-        """Do jobs until none is left."""
+    def rouse(self) -> Future[None]:
+        """Start on the jobs. The future ends when none is left."""
+        return self._thread.submit(self._work)
+
+    def _work(self) -> None:
         with self._busy:
             self._may_have_spare_jobs = True
-            while not self._stopping.is_set() and (self.work_once() or self._linger()):
-                pass
+            try:
+                while not self._stopping.is_set() and (self.work_once() or self._linger()):
+                    pass
+            except Exception:
+                logger.exception("could not take a job")
 
     def _linger(self) -> bool:
         """Whether a job turns up soon. A run's next step often does, sooner than a message."""
@@ -152,8 +161,9 @@ class Worker:
                 if time.monotonic() > reported + settings.LEASE.total_seconds() / 5:
                     self.report()
                     reported = time.monotonic()
-                if not self._busy.locked():
-                    self._wake_others()
+                # Messages are quicker, but this needs no broker.
+                if not self._busy.locked() and self._jobs().claimable().exists():
+                    self.rouse()
             except Exception as error:  # the heartbeat must outlive any trouble
                 logger.warning("heartbeat failed: %s", error)
                 connection.close()
