@@ -39,6 +39,7 @@ def _when_dismissed(stop: Callable[[], object]) -> None:
 def web(host: str, port: str) -> None:
     import uvicorn
 
+    from experiments_app.execution.sweep import sweep_forever
     from experiments_app.lab import catalog
 
     config = uvicorn.Config(
@@ -55,7 +56,8 @@ def web(host: str, port: str) -> None:
     config.load()
     import_module(settings.ROOT_URLCONF)
     catalog.studies()  # slow to import, and the first page needs them
-    threading.Thread(target=_warm_pages, daemon=True).start()
+    for chore in (_warm_pages, sweep_forever):
+        threading.Thread(target=chore, daemon=True).start()
     server = uvicorn.Server(config)
     _when_dismissed(lambda: setattr(server, "should_exit", True))
     server.run()

@@ -1,41 +1,60 @@
 """An experiment as tidy files, written piece by piece so that memory stays flat."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 from zipstream import ZIP_DEFLATED, ZipStream
 
-from .lab import records
+from .lab import blind, records
 from .lab.analysis import tables
 from .lab.definition import Definition
+from .lab.errors import InputError
 from .lab.results import History
 from .models import Experiment, Run, Samples
 from .results import results_with, run_result
 
 PAGE = 500  # robots read at once
+NAMES = ("definition.toml", "runs.csv", "samples.csv", "individuals.csv")
 
 
-def files(experiment: Experiment, definition: Definition) -> dict[str, Iterator[str]]:
+def files(
+    experiment: Experiment, definition: Definition, is_blind: bool = False
+) -> dict[str, Iterator[str]]:
     """The text of each file, read only when iterated. `definition` may be a blind one."""
-    study = experiment.study
+    study, sealed = experiment.study, sealer(experiment)
     runs = sorted(
         experiment.runs.prefetch_related("condition"),
         key=lambda run: (run.condition.name, run.replicate),
     )
     samples = ((run.condition.name, run_result(run, Samples.history_of(run.pk))) for run in runs)
-    return {
-        "definition.toml": iter([definition.to_toml()]),
-        "runs.csv": _runs_csv(experiment, runs),
-        "samples.csv": tables.samples_csv(study, samples),
-        "individuals.csv": tables.individuals_csv(study, _individuals(runs)),
-    }
+    texts = (
+        iter([definition.to_toml()]),
+        _runs_csv(experiment, runs, is_blind),
+        tables.samples_csv(study, samples),
+        tables.individuals_csv(study, _individuals(runs)),
+    )
+    return dict(zip(NAMES, map(sealed, texts), strict=True))
 
 
-def write_folder(experiment: Experiment, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, chunks in files(experiment, experiment.definition()).items():
-        with (folder / name).open("w", encoding="utf-8", newline="") as file:
-            file.writelines(chunks)
+def require_settled(experiment: Experiment) -> None:
+    if experiment.runs.filter(rewinding=True).exists():
+        raise InputError("Discarded results are still being removed. Try again in a moment.")
+
+
+def sealer(experiment: Experiment) -> Callable[[Iterator[str]], Iterator[str]]:
+    """Makes a file fail before its end if results have been taken away since this call.
+
+    A download then breaks off, where it would otherwise look whole and lack rows. One transaction
+    would avoid that, but a slow reader could hold it open for hours.
+    """
+    edition = Experiment.objects.filter(pk=experiment.pk).values_list("edition", flat=True)
+    began_with = edition.first()
+
+    def sealed(chunks: Iterator[str]) -> Iterator[str]:
+        yield from chunks
+        if began_with is None or edition.first() != began_with:
+            raise InputError("The experiment was deleted or changed while it was being exported.")
+
+    return sealed
 
 
 def zipped(contents: dict[str, Iterator[str]]) -> Iterator[bytes]:
@@ -45,12 +64,13 @@ def zipped(contents: dict[str, Iterator[str]]) -> Iterator[bytes]:
     return iter(archive)
 
 
-def _runs_csv(experiment: Experiment, runs: list[Run]) -> Iterator[str]:
+def _runs_csv(experiment: Experiment, runs: list[Run], is_blind: bool) -> Iterator[str]:
     last_samples = {}
     for run in runs:
         history = Samples.history_of(run.pk)
         last_samples[run.pk] = History(history.columns, history.values[-1:].copy())
-    yield from tables.runs_csv(results_with(experiment, runs, last_samples))
+    results = results_with(experiment, runs, last_samples)
+    yield from tables.runs_csv(blind.results(results) if is_blind else results)
 
 
 def _individuals(runs: list[Run]) -> Iterator[tuple[str, int, records.Individual, int | None]]:

@@ -19,6 +19,7 @@ APPLIES_TO = {
     "retry": (Status.FAILED, Status.CANCELLED),
 }
 MAX_CAUSES = 3
+BLIND_OBJECTION = "needs other versions"  # a package may name its author
 STRANDED = (
     "This Evosite cannot continue runs that other versions began: it {}. "
     "Their results so far stay readable, or you can run them afresh."
@@ -31,9 +32,12 @@ def status_json(experiment: Experiment, runs: QuerySet[Run], blind: bool) -> Jso
     notices = list(_stoppages(runs, blind)) if "retry" in actions else []
     if "cancel" in actions and (stranded := versions.stranded(experiment, runs)):
         actions.append("afresh")
-        notices += [("warning", STRANDED.format(cause)) for cause in stranded.values()]
+        causes = [BLIND_OBJECTION] if blind else stranded.values()
+        notices += [("warning", STRANDED.format(cause)) for cause in causes]
     elif "pause" in actions:
-        notices += _delays(runs, progress)
+        notices += _delays(runs, progress, blind)
+    if progress.status != Status.FINISHED and experiment.extensions.exists():
+        actions.append("take-back")
     cpu = f"{duration(progress.cpu_seconds)} of CPU" if progress.cpu_seconds else ""
     return {
         "revision": experiment.revision,
@@ -60,9 +64,12 @@ def _stoppages(runs: QuerySet[Run], blind: bool) -> Iterator[tuple[str, str]]:
         yield "error" if status == Status.FAILED else "info", what if blind else f"{what} {cause}"
 
 
-def _delays(runs: QuerySet[Run], progress: Progress) -> list[tuple[str, str]]:
+def _delays(runs: QuerySet[Run], progress: Progress, blind: bool) -> list[tuple[str, str]]:
+    if runs.filter(rewinding=True).exists():
+        return [("info", "Removing the discarded results.")]
     if not progress.workers and progress.objections:
-        return [("warning", f"No worker can take this work: one {progress.objections[0]}.")]
+        cause = BLIND_OBJECTION if blind else progress.objections[0]
+        return [("warning", f"No worker can take this work: one {cause}.")]
     if not progress.workers:
         return [("warning", "No worker is connected. Start one with the command: evosite worker")]
     if progress.counts.total() == 1:

@@ -6,18 +6,18 @@ from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja import Body, Field, File, Router, Schema, Status
+from ninja import Body, Field, File, Query, Router, Schema, Status
 from ninja.files import UploadedFile
 from ninja.pagination import LimitOffsetPagination, paginate
 
 from ..access import Access, require, signed_in, visible_to
 from ..archive import import_archive
-from ..execution import control, launch
+from ..execution import control, launch, plans
 from ..lab import catalog, results
 from ..lab.definition import MAX_REPLICATES, Definition
 from ..lab.errors import InputError
 from ..lab.records import Json
-from ..models import Experiment, Role
+from ..models import Condition, Experiment, Role
 from ..progress import overall_status
 from ..status import status_json
 from .definitions import reference
@@ -62,10 +62,40 @@ class Detail(Schema):
     definition: Json
 
 
-class Growth(Schema, extra="forbid"):
+class Selection(Schema, extra="forbid"):
+    conditions: list[str] = Field([], description="Their names; all if left out.")
+
+    def of(self, experiment: Experiment) -> QuerySet[Condition]:
+        every = experiment.conditions.all()
+        known = {condition.name for condition in every}
+        if unknown := [name for name in self.conditions if name not in known]:
+            raise InputError(f"conditions: there is none called “{unknown[0][:200]}”")
+        return every.filter(name__in=set(self.conditions) or known)
+
+
+class Growth(Selection):
     replicates: int | None = Field(None, ge=1, le=MAX_REPLICATES, description="How many to add.")
     generations: int | None = Field(None, ge=1, description="How many to reach, in all.")
-    conditions: list[str] = Field([], description="Their names; all if left out.")
+
+
+class Shortening(Selection):
+    generations: int = Field(ge=1, description="How many to end with.")
+
+
+class Proposal(Growth):
+    take_back: bool = Field(False, description="Ask about taking the last extension back instead.")
+
+
+class Cost(Schema):
+    cpu_seconds: float = Field(description="What the changed conditions would then still need.")
+    seconds: float | None = Field(description="The same on the clock, if a worker is connected.")
+    notes: list[str]
+    warnings: list[str] = Field(description="What would be deleted, or run under other versions.")
+    definition: Json = Field(description="As it would be.")
+
+    @staticmethod
+    def resolve_definition(plan: plans.Plan) -> Json:
+        return plan.target.to_dict()
 
 
 class Preset(Schema):
@@ -144,13 +174,33 @@ def delete_experiment(request: HttpRequest, experiment_id: int) -> Status[None]:
 def grow_experiment(request: HttpRequest, experiment_id: int, growth: Growth) -> Json:
     """Add replicates or generations, with the same results as if asked for at the start."""
     experiment = access_to(request, experiment_id, Role.EDITOR).experiment
-    chosen = experiment.conditions.all()
-    known = {condition.name for condition in chosen}
-    if unknown := [name for name in growth.conditions if name not in known]:
-        raise InputError(f"conditions: there is none called “{unknown[0][:200]}”")
-    if growth.conditions:
-        chosen = chosen.filter(name__in=set(growth.conditions))
-    launch.grow(experiment, chosen, growth.replicates, growth.generations)
+    plan = launch.grow(experiment, growth.of(experiment), growth.replicates, growth.generations)
+    detail = _detail(request, experiment_id)
+    return detail | {"notices": [*detail["notices"], *plan.warnings]}
+
+
+@router.post("/experiments/{int:experiment_id}/shorten", response=Detail)
+def shorten_experiment(request: HttpRequest, experiment_id: int, shortening: Shortening) -> Json:
+    """End sooner, with the same results as if asked for at the start. Later ones are deleted."""
+    experiment = access_to(request, experiment_id, Role.EDITOR).experiment
+    launch.shorten(experiment, shortening.of(experiment), shortening.generations)
+    return _detail(request, experiment_id)
+
+
+@router.get("/experiments/{int:experiment_id}/cost", response=Cost)
+def read_cost(request: HttpRequest, experiment_id: int, proposal: Query[Proposal]) -> plans.Plan:
+    """What growing, shortening or taking back would cost and delete. It changes nothing."""
+    experiment = access_to(request, experiment_id, Role.EDITOR).experiment
+    if proposal.take_back:
+        return plans.take_back(experiment)
+    chosen = proposal.of(experiment)
+    return plans.change(experiment, chosen, proposal.replicates, proposal.generations)
+
+
+@router.post("/experiments/{int:experiment_id}/actions/take-back", response=Detail)
+def take_back_extension(request: HttpRequest, experiment_id: int) -> Json:
+    """Return to the replicates, generations and results from before the last extension."""
+    launch.take_back(access_to(request, experiment_id, Role.EDITOR).experiment)
     return _detail(request, experiment_id)
 
 

@@ -26,7 +26,7 @@ from ..lab.records import Json
 from ..lab.results import COUNTERS
 from ..lab.study import CHECK
 
-FORMAT, VERSION = "evosite-archive", 1
+FORMAT, VERSION = "evosite-archive", 2  # 1 had no `earlier` and no `endings`
 SUFFIX = ".evosite"
 MANIFEST = "manifest.json"
 EXPERIMENT, RUNS, ROBOTS, ANSWERS, COMMENTS = (
@@ -35,6 +35,7 @@ EXPERIMENT, RUNS, ROBOTS, ANSWERS, COMMENTS = (
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_LINE_BYTES = 64_000_000
+MAX_EXTENSIONS = 20  # the latest travel
 MAX_ROWS = {
     EXPERIMENT: 1,
     RUNS: MAX_RUNS,
@@ -76,6 +77,7 @@ class Manifest(BaseModel):
 
 class ExperimentRow(Row):
     definition: Json
+    earlier: list[Json] = Field([], max_length=MAX_EXTENSIONS)  # from before each extension
     notes: Text = Field(max_length=MAX_NOTES)
     created: Moment
 
@@ -106,16 +108,7 @@ class RobotRow(Robot):
     died: Count | None
 
 
-class RunFacts(Row):
-    """The fields of `models.Run` that travel as they are."""
-
-    replicate: Count
-    seed: Count
-    software: dict[Version, Version] = Field(max_length=6)
-    status: Literal["finished", "failed", "cancelled"]
-    error: Text = Field(max_length=20_000)
-    progress: float = Field(ge=0, le=2)  # shares of a run are estimates
-    generations: Count
+class Counters(Row):
     robots: Count
     trials: Count
     simulations: Count
@@ -126,12 +119,38 @@ class RunFacts(Row):
     headline: Measure
 
 
+class Snapshot(Row):
+    state: Opaque
+    front: list[Robot]
+    sample: list[Measure]
+    champion: Robot | None
+
+
+class EndingRow(Row):
+    generations: Count
+    counters: Counters
+    snapshot: Snapshot | None
+
+
+class RunFacts(Counters):
+    """The fields of `models.Run` that travel as they are."""
+
+    replicate: Count
+    seed: Count
+    software: dict[Version, Version] = Field(max_length=6)
+    status: Literal["finished", "failed", "cancelled"]
+    error: Text = Field(max_length=20_000)
+    progress: float = Field(ge=0, le=2)  # shares of a run are estimates
+    generations: Count
+
+
 class RunRow(RunFacts):
     condition: Count  # its place in the definition, from 0
     columns: list[Key] = Field(max_length=200)
     samples: list[list[Measure]] = Field(max_length=10_000)
     state: Opaque | None
     front: list[Robot]
+    endings: list[EndingRow] = Field([], max_length=MAX_EXTENSIONS)
 
     @model_validator(mode="after")
     def _has_a_table_of_samples(self) -> Self:
@@ -144,6 +163,22 @@ class RunRow(RunFacts):
             raise ValueError("the samples should be in order of generation")
         if self.status == "finished" and not (self.state and self.samples):
             raise ValueError("a finished run should have its samples and its last state")
+        return self
+
+    @model_validator(mode="after")
+    def _can_return_to_its_endings(self) -> Self:
+        lengths = [ending.generations for ending in self.endings]
+        last = self.generations - (self.status == "finished")
+        if lengths != sorted(set(lengths)) or not all(1 <= each <= last for each in lengths):
+            raise ValueError("the endings should be in order, and lie behind the run")
+        for ending in self.endings:
+            if snapshot := ending.snapshot:
+                fits = len(snapshot.sample) == len(self.columns)
+                is_whole = fits and snapshot.sample[0] == ending.generations - 1
+            else:
+                is_whole = ending.generations == self.generations
+            if not (is_whole and self.state and self.samples):
+                raise ValueError("an ending should have its state and its last sample")
         return self
 
 

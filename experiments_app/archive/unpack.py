@@ -54,9 +54,9 @@ def _read_manifest(archive: ZipFile) -> format.Manifest:
         raise InputError(NOT_AN_ARCHIVE) from None
     if manifest.format != format.FORMAT:
         raise InputError(NOT_AN_ARCHIVE)
-    if manifest.version != format.VERSION:
+    if not 1 <= manifest.version <= format.VERSION:
         raise InputError(
-            f"an archive of version {manifest.version}, but this Evosite reads version "
+            f"an archive of version {manifest.version}, but this Evosite reads up to version "
             f"{format.VERSION}; upgrade it"
         )
     return manifest

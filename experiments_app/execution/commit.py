@@ -10,7 +10,7 @@ from django.db.models import F
 from ..lab import records
 from ..lab.results import Status
 from ..models import Answer, Checkpoint, Experiment, Individual, Job, Run, Samples
-from . import claim, fairness, lifecycle, questions
+from . import claim, endings, fairness, lifecycle, questions
 from .compute import Advance
 
 logger = logging.getLogger(__name__)
@@ -94,6 +94,8 @@ def _store_work(job: Job, outcome: records.Outcome, changes: records.Json) -> Jo
 
 
 def _store_advance(run: Run, advance: Advance, changes: records.Json) -> None:
+    if advance.jobs and not advance.step:
+        endings.move_on(run)
     front = {"front": advance.step.front} if advance.step else {}
     if not Checkpoint.objects.filter(run=run).update(state=advance.state, **front):
         Checkpoint.objects.create(run=run, state=advance.state, **front)
@@ -138,10 +140,7 @@ def _store_step(run: Run, step: records.Step) -> records.Json:
 
 def _wrap_up(run: Run) -> None:
     study = run.condition.experiment.study
-    if not study.keeps_every_robot:
-        # Extending a run drops an off-grid last sample, and may leave its champion behind.
-        sampled = Samples.history_of(run.pk)["champion"].astype(int).tolist()
-        run.individuals.exclude(number__in=sampled).delete()
+    endings.drop_unsampled_champions(run)
     if champion := Individual.find(run.pk, run.champion):
         questions.ask_unprompted(run, champion, study.final_questions)
     lifecycle.release_dependents(run)

@@ -1,20 +1,23 @@
-"""Turning a definition into runs."""
+"""Turning a definition into runs, and changing how many and how long they are."""
 
-import hashlib
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.functions import Now
 
 from ..lab import catalog
 from ..lab.definition import Definition
 from ..lab.errors import InputError
 from ..lab.results import Status
-from ..models import Condition, Experiment, Run
-from ..models.experiments import UNFINISHED
-from . import control, lifecycle, versions
-from .extension import extend
+from ..models import Condition, Experiment, Job, Run
+from . import lifecycle, plans
+from .extension import set_length
+from .plans import Plan
 from .quota import within_limit
 from .wake import wake_on_commit
 
@@ -24,23 +27,17 @@ logger = logging.getLogger(__name__)
 def launch(definition: Definition, owner: User | None, command_line_key: str = "") -> Experiment:
     # Whoever has the command line has the machine, so the limit is not for them.
     with within_limit(owner.pk if owner and not command_line_key else None):
-        experiment = store_definition(definition, owner, command_line_key)
+        experiment = store_definition(definition, owner=owner, command_line_key=command_line_key)
         _create_missing_runs(experiment, definition)
     logger.info("experiment %d launched", experiment.pk)
     return experiment
 
 
 @transaction.atomic
-def store_definition(
-    definition: Definition, owner: User | None, command_line_key: str = ""
-) -> Experiment:
+def store_definition(definition: Definition, **fields: Any) -> Experiment:
     """An experiment with its conditions, and no runs yet."""
     experiment = Experiment.objects.create(
-        owner=owner,
-        name=definition.name,
-        study_name=definition.study.name,
-        seed=definition.seed,
-        command_line_key=command_line_key,
+        name=definition.name, study_name=definition.study.name, seed=definition.seed, **fields
     )
     Condition.objects.bulk_create(
         Condition(
@@ -55,34 +52,81 @@ def store_definition(
     return experiment
 
 
-def launch_or_continue(definition: Definition) -> Experiment:
-    """For the command line, where giving the same command again means "go on"."""
-    key = hashlib.sha256(definition.to_toml().encode()).hexdigest()
-    open_statuses = (*UNFINISHED, Status.FAILED)
-    begun = Experiment.objects.filter(command_line_key=key, runs__status__in=open_statuses).first()
-    if not begun or any(map(versions.objection, versions.software_of(begun.runs.all()))):
-        return launch(definition, User.objects.order_by("pk").first(), key)
-    control.retry(begun, begun.runs.filter(status=Status.FAILED))
-    control.resume(begun, begun.runs.all())
-    return begun
-
-
 def grow(
     experiment: Experiment,
     conditions: QuerySet[Condition],
     replicates: int | None = None,
     generations: int | None = None,
-) -> None:
+) -> Plan:
     """Add `replicates`, or go on to `generations`, as if they had been asked for at the start."""
-    if not replicates and not generations:
-        raise InputError("Give a number of replicates to add, or of generations to reach.")
-    with within_limit(experiment.owner_id):
-        Experiment.lock(experiment.pk, command_line_key="")
-        if generations:
-            for condition in conditions.all():
-                extend(condition, generations)
-        conditions.update(replicates=F("replicates") + (replicates or 0))
-        _create_missing_runs(experiment, Definition.parse(experiment.definition().to_dict()))
+    with resizing(experiment):
+        plan = plans.change(experiment, conditions, replicates, generations)
+        if shorter := next((each for each in plan.changes if each.is_shorter), None):
+            raise InputError(
+                f"“{shorter.condition.name}” already has {shorter.before.generations:,} "
+                "generations; ask for more, or shorten it"
+            )
+        return carry_out(plan)
+
+
+def shorten(experiment: Experiment, conditions: QuerySet[Condition], generations: int) -> Plan:
+    """End at `generations`, as if that had been asked for at the start."""
+    with resizing(experiment):
+        plan = plans.change(experiment, conditions, None, generations)
+        if longer := next((each for each in plan.changes if each.is_longer), None):
+            raise InputError(
+                f"“{longer.condition.name}” has only {longer.before.generations:,} generations"
+            )
+        return carry_out(plan)
+
+
+def take_back(experiment: Experiment) -> Plan:
+    """Return to the design from before the last extension."""
+    with resizing(experiment):
+        return carry_out(plans.take_back(experiment))
+
+
+@contextmanager
+def resizing(experiment: Experiment) -> Iterator[None]:
+    """The transaction in which a plan is made and carried out."""
+    with within_limit(experiment.owner_id), lifecycle.changing(experiment):
+        experiment.refresh_from_db()
+        yield
+
+
+def carry_out(plan: Plan) -> Plan:
+    experiment = plan.experiment
+    before = experiment.definition()
+    for change in plan.changes:
+        if change.after.replicates < change.before.replicates:
+            _discard_spare_runs(change.condition, change.after.replicates)
+        if change.is_longer or change.is_shorter:
+            set_length(change.condition, change.after.generations)
+        change.condition.replicates = change.after.replicates
+        change.condition.save(update_fields=["replicates"])
+    Experiment.lock(experiment.pk, command_line_key="", edition=F("edition") + 1)
+    experiment.refresh_from_db()
+    _create_missing_runs(experiment, plan.target)
+
+    # Only a smaller design can be returned to.
+    experiment.extensions.create(before=before.to_dict())
+    for extension in experiment.extensions.all():
+        if not plans.is_part_of(Definition.parse(extension.before), plan.target):
+            extension.delete()
+    return plan
+
+
+def _discard_spare_runs(condition: Condition, replicates: int) -> None:
+    """They move to a hidden experiment, which `sweep` removes like any deleted one."""
+    spare = condition.runs.filter(replicate__gt=replicates)
+    Job.objects.filter(run__in=spare).delete()
+    hidden = store_definition(condition.experiment.definition(), discard_at=Now())
+    spare.update(
+        experiment=hidden,
+        condition=hidden.conditions.get(position=condition.position),
+        source=None,
+        status=Status.CANCELLED,
+    )
 
 
 def _create_missing_runs(experiment: Experiment, definition: Definition) -> None:
@@ -92,6 +136,9 @@ def _create_missing_runs(experiment: Experiment, definition: Definition) -> None
         experiment.conditions.all(), key=lambda c: c.settings.founder_condition
     ):
         software = catalog.software(definition.study, condition.settings)
+        added = range(condition.runs.count() + 1, condition.replicates + 1)
+        if not added:
+            continue
         if missing := [name for name in software if not catalog.installed_version(name)]:
             raise InputError(f"“{condition.name}” needs {missing[0]}, which is not installed")
         founders = experiment.runs.filter(condition__name=condition.settings.founder_condition)
@@ -105,7 +152,7 @@ def _create_missing_runs(experiment: Experiment, definition: Definition) -> None
                 source_id=sources.get(replicate),
                 software=software,
             )
-            for replicate in range(condition.runs.count() + 1, condition.replicates + 1)
+            for replicate in added
         )
     created = experiment.runs.filter(pk__gt=newest)
     lifecycle.enqueue(created)

@@ -1,16 +1,30 @@
-"""How runs enter and leave the queue. Callers hold the experiment's lock."""
+"""How runs enter and leave the queue. Callers hold the experiment's lock, from `changing`."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from ..lab.errors import InputError
 from ..lab.results import Status
-from ..models import Job, Run
+from ..models import Experiment, Job, Run
 from ..models.experiments import UNFINISHED
 from ..models.fields import encode
+from .wake import wake_on_commit
 
 logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def changing(experiment: Experiment, **changes: Any) -> Iterator[None]:
+    with transaction.atomic():
+        if not Experiment.lock(experiment.pk, **changes):
+            raise InputError("The experiment has been deleted.")
+        yield
+        wake_on_commit()
 
 
 def new_job(run: Run, kind: Job.Kind, **fields: Any) -> Job:
@@ -37,9 +51,9 @@ def reactivate(runs: QuerySet[Run]) -> None:
 
 
 def enqueue(runs: QuerySet[Run]) -> None:
-    """Let these runs go on from their checkpoints, but for those that still lack a founder."""
+    """Let these runs go on from their checkpoints, once they have a founder and are rewound."""
     Job.objects.filter(run__in=runs).of_evolution().delete()
-    startable = runs.filter(Q(source=None) | Q(source__status=Status.FINISHED))
+    startable = runs.filter(Q(source=None) | Q(source__status=Status.FINISHED), rewinding=False)
     Job.objects.bulk_create(new_job(run, Job.Kind.OPEN) for run in startable)
 
 

@@ -1,8 +1,8 @@
 """The database is the only truth: queue messages and live updates just point at it."""
 
-from .experiments import Condition, Experiment, Run
+from .experiments import Condition, Experiment, Extension, Run
 from .people import ApiToken, Comment, Invitation, Membership, ResetLink, Role, ShareLink
-from .results import Answer, Checkpoint, Individual, Samples
+from .results import Answer, Checkpoint, Ending, Individual, Samples
 from .submissions import Submission
 from .work import Job, WorkerStatus
 
@@ -12,7 +12,9 @@ __all__ = [
     "Checkpoint",
     "Comment",
     "Condition",
+    "Ending",
     "Experiment",
+    "Extension",
     "Individual",
     "Invitation",
     "Job",

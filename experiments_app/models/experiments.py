@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F
+from django.db.models import F, Q
 from django.urls import reverse
 
 from ..lab import catalog, definition
@@ -18,6 +18,11 @@ ACTIVE = (Status.QUEUED, Status.RUNNING)
 UNFINISHED = (*ACTIVE, Status.PAUSED)
 
 
+class ShownExperiments(models.Manager["Experiment"]):
+    def get_queryset(self) -> models.QuerySet["Experiment"]:
+        return super().get_queryset().filter(discard_at=None)
+
+
 class Experiment(models.Model):
     # Nobody owns what `evosite run` makes before there is an account.
     owner = models.ForeignKey(
@@ -28,14 +33,23 @@ class Experiment(models.Model):
     study_name = models.CharField(max_length=40, editable=False)
     seed = models.BigIntegerField(editable=False)
     created = models.DateTimeField(auto_now_add=True)
-    # A digest of the definition, by which `evosite run` finds what it began.
+    # A digest of the definition, while `evosite run` has yet to export the whole of it.
     command_line_key = models.CharField(max_length=64, blank=True, editable=False)
+    # Digests of the files that `evosite run` wrote, which it may therefore replace.
+    exported = ExactJSONField(default=list, editable=False)
+    # Set while it is deleted or half imported. It then shows nowhere; see `execution.sweep`.
+    discard_at = models.DateTimeField(null=True, editable=False, db_index=True)
+    # Rises when its design changes or results are taken away, which spoils a download under way.
+    edition = models.BigIntegerField(default=0, editable=False)
     # Live pages watch these two counters.
     revision = models.BigIntegerField(default=0, editable=False)
     access_revision = models.BigIntegerField(default=0, editable=False)
     # Seconds of workers' time, fading since `usage_at`; see `execution.fairness`.
     usage = models.FloatField(default=0, editable=False)
     usage_at = models.FloatField(default=0, editable=False)
+
+    objects = ShownExperiments()
+    with_hidden = models.Manager()  # noqa: DJ012  the first manager is the default
 
     class Meta:
         ordering = ["-id"]
@@ -87,6 +101,19 @@ class Condition(models.Model):
         return self.experiment.study.settings_model.model_validate(self.values)
 
 
+class Extension(models.Model):
+    """The design from before replicates or generations were added, for taking that back."""
+
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="extensions")
+    before = ExactJSONField()  # with the keys of a definition file
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Extension of {self.experiment}"
+
+
 class RunQuerySet(models.QuerySet["Run"]):
     def best_first(self) -> "RunQuerySet":
         """Those that have a champion, by its score."""
@@ -118,6 +145,8 @@ class Run(models.Model):
     champion = models.BigIntegerField(null=True)  # its number
     score = models.FloatField(null=True)  # the champion's
     headline = models.FloatField(null=True)  # the study's first metric, in the last sample
+    # What it found after `generations` is still being removed; see `execution.endings`.
+    rewinding = models.BooleanField(default=False)
 
     objects = RunQuerySet.as_manager()
 
@@ -126,7 +155,10 @@ class Run(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["condition", "replicate"], name="run_replicate")
         ]
-        indexes = [models.Index(fields=["status", "experiment"])]
+        indexes = [
+            models.Index(fields=["status", "experiment"]),
+            models.Index(fields=["experiment"], condition=Q(rewinding=True), name="run_rewinding"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.condition.name}, replicate {self.replicate}"

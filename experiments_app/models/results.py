@@ -25,6 +25,22 @@ class Checkpoint(models.Model):
         return f"State of {self.run}"
 
 
+class Ending(models.Model):
+    """How a run finished before it was extended, so that it can return there."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="endings", db_index=False)
+    generations = models.BigIntegerField()
+    counters = ExactJSONField()  # fields of the run
+    # Its state, front, last sample and champion; null until the run has moved on from them.
+    snapshot = ExactJSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "generations"], name="ending_once")]
+
+    def __str__(self) -> str:
+        return f"{self.run} after {self.generations} generations"
+
+
 class Samples(models.Model):
     """All of a run's samples as one array, so that a chart of 700 runs reads 700 rows."""
 

@@ -9,10 +9,12 @@ from ..access import Access, needs, signed_in
 from ..archive import SUFFIX, archive_of, import_archive
 from ..lab.errors import InputError
 from ..models import Role
+from .costly import costly
 from .responses import download
 
 
 @require_safe
+@costly
 @needs(Role.VIEWER)
 def archive(request: HttpRequest, access: Access) -> HttpResponseBase:
     try:

@@ -8,20 +8,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from .. import discussion, export
 from ..access import Access, needs
-from ..execution import control, launch
-from ..fields import ConditionsField
-from ..lab.definition import MAX_REPLICATES
+from ..execution import control
 from ..lab.errors import InputError
 from ..lab.records import Json
 from ..models import Experiment, Role
 from ..status import status_json
+from . import growth
+from .costly import costly
 from .responses import download, experiment_page
-
-
-class GrowForm(forms.Form):
-    conditions = ConditionsField()
-    replicates = forms.IntegerField(required=False, min_value=1, max_value=MAX_REPLICATES)
-    generations = forms.IntegerField(required=False, min_value=1)
 
 
 class RenameForm(forms.Form):
@@ -50,28 +44,31 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
 @needs(Role.LINK_HOLDER)
 def definition(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
-    software = experiment.runs.order_by().values_list("software", flat=True).distinct()
     return experiment_page(
         request,
         access,
         "experiment/definition.html",
         {"status": status_json(experiment, experiment.runs.all(), access.blind)},
         toml=access.definition().to_toml(),
-        conditions=experiment.conditions.all(),
-        software=sorted(
-            {f"{name} {version}" for each in software for name, version in each.items()}
-        ),
+        software=access.software(),
+        **growth.card(experiment),
     )
 
 
 @require_safe
+@costly
 @needs(Role.LINK_HOLDER)
 def export_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
-    return exported(request, access, name)
+    try:
+        return exported(request, access, name)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(access.url("definition"))
 
 
 def exported(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
-    files = export.files(access.experiment, access.definition())
+    files = export.files(access.experiment, access.definition(), access.blind)
+    export.require_settled(access.experiment)
     if name == "export.zip":
         return download(request, export.zipped(files), access.name, ".zip")
     if name not in files:
@@ -91,24 +88,6 @@ def act(request: HttpRequest, access: Access, run_id: int | None = None) -> Http
     except InputError as error:
         messages.error(request, str(error))
     return redirect(access.url("overview") if run_id is None else access.url("run", run_id))
-
-
-@require_POST
-@needs(Role.EDITOR)
-def grow(request: HttpRequest, access: Access) -> HttpResponse:
-    experiment = access.experiment
-    form = GrowForm(request.POST)
-    form.fields["conditions"].queryset = experiment.conditions.all()  # type: ignore[attr-defined]
-    try:
-        if not form.is_valid():
-            raise InputError(
-                "; ".join(f"{key}: {causes[0]}" for key, causes in form.errors.items())
-            )
-        launch.grow(experiment, **form.cleaned_data)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect(access.url("definition"))
-    return redirect(experiment)
 
 
 @require_POST

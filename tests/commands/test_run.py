@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from tests.support.definitions import walkers
+from tests.support.definitions import grippers, walkers
 from tests.support.site import EVOSITE, children, environment, evosite, wait_for
 
 DEFINITION = walkers(population=8, generations=5, trial_seconds=10, learning_trials=6)
@@ -56,10 +56,22 @@ def test_two_workers_a_killed_one_and_ctrl_c_change_nothing(file, undisturbed, t
     wait_for(lambda: generations(data) >= 3)
     process.send_signal(signal.SIGINT)
     assert "The same command continues it" in process.communicate()[1]
+    assert query(data, "SELECT status FROM experiments_app_run") == "paused"
 
     assert evosite(data, *arguments, **variables).returncode == 0
     assert results(tmp_path) == undisturbed
     assert query(data, "SELECT count(*) FROM experiments_app_experiment") == 1
+
+
+def test_the_user_s_own_files_are_left_alone_before_anything_is_run(tmp_path):
+    mine = {"definition.toml": f"# Mine\n{grippers().to_toml()}", "runs.csv": "mine"}
+    for name, text in mine.items():
+        (tmp_path / name).write_text(text)
+    result = evosite(tmp_path / "data", "run", tmp_path / "definition.toml", "--out", tmp_path)
+    assert result.returncode == 1
+    assert all(name in result.stderr for name in mine)
+    assert {each.name: each.read_text() for each in tmp_path.iterdir() if each.is_file()} == mine
+    assert query(tmp_path / "data", "SELECT count(*) FROM experiments_app_experiment") == 0
 
 
 @pytest.mark.parametrize(

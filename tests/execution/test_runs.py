@@ -5,11 +5,12 @@ import pytest
 from django.utils import timezone
 
 from experiments_app.execution import control
-from experiments_app.execution.launch import grow, launch, launch_or_continue
+from experiments_app.execution.command_line import close, launch_or_continue
+from experiments_app.execution.launch import grow, launch
 from experiments_app.execution.worker import Worker
 from experiments_app.lab import runner
 from experiments_app.lab.errors import InputError
-from experiments_app.models import Answer, Experiment, Individual, Job, Run, Samples, WorkerStatus
+from experiments_app.models import Experiment, Individual, Job, WorkerStatus
 from experiments_app.results import results_of
 from experiments_app.status import status_json
 from tests.support.definitions import founded_grippers, grippers, walkers
@@ -158,17 +159,21 @@ def test_the_command_line_continues_only_what_it_left_unfinished():
     assert launch_or_continue(grippers()) == first
     assert launch_or_continue(grippers(generations=10)) != first
     drain()
+    assert launch_or_continue(grippers()) == first  # finished, but not exported
+    close(first)
     assert launch_or_continue(grippers()) != first
 
 
-def test_deleting_leaves_nothing_of_one_experiment_and_all_of_another():
-    kept, doomed = finished(walkers()), finished(walkers())
-    before = results_text(kept)
-    control.delete(doomed)
-    assert list(Experiment.objects.all()) == [kept]
-    assert results_text(kept) == before
-    for model in (Answer, Individual, Samples):
-        assert set(model.objects.values_list("run", flat=True)) == {Run.objects.get().pk}
+def test_after_an_upgrade_the_command_line_starts_again_only_when_told_to():
+    first = launch_or_continue(grippers())
+    first.runs.update(software={"grasping": "1", "numpy": "1.0.1"})
+    Experiment.objects.update(command_line_key="as an older version spelled it")
+    with pytest.raises(InputError, match=r"needs numpy 1\.0\.1.*--afresh"):
+        launch_or_continue(grippers())
+    assert Experiment.objects.count() == 1
+    second = launch_or_continue(grippers(), afresh=True)
+    assert statuses(first) == {"Default": "cancelled"}
+    assert launch_or_continue(grippers()) == second != first
 
 
 def test_the_command_line_retries_a_failed_run_instead_of_starting_again():

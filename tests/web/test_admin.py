@@ -6,7 +6,7 @@ from experiments_app.execution.launch import launch
 from experiments_app.models import Experiment, Individual, Job, Role, Run
 from tests.support.definitions import grippers
 from tests.support.people import administrator, bearer
-from tests.support.work import finished
+from tests.support.work import finished, sweep_all
 
 EXPERIMENTS = "/admin/experiments_app/experiment/"
 
@@ -71,6 +71,7 @@ def test_deleting_takes_runs_and_robots_along(chief, owner):
         EXPERIMENTS, {"action": "delete_selected", "_selected_action": second, "post": "yes"}
     )
     assert not Experiment.objects.exists()
+    sweep_all()
     assert not Individual.objects.exists()
 
 

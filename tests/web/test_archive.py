@@ -6,19 +6,19 @@ from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from experiments_app import export
-from experiments_app.archive import archive_of, format, import_archive
+from experiments_app.archive import archive_of, format, import_archive, read
 from experiments_app.execution import control
-from experiments_app.execution.launch import grow, launch
+from experiments_app.execution.launch import grow, launch, take_back
 from experiments_app.execution.worker import Worker
 from experiments_app.lab.errors import InputError
 from experiments_app.models import Answer, Experiment, Individual, Role, Run
 from tests.support.definitions import founded_grippers, grippers, walkers
 from tests.support.people import person
-from tests.support.work import drain, finished, results_text
+from tests.support.work import drain, finished, results_text, sweep_all, tables, work_until
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "archives"
 
@@ -29,11 +29,6 @@ def archived(experiment):
 
 def moved(experiment, owner):
     return import_archive(io.BytesIO(archived(experiment)), owner)
-
-
-def tables(experiment):
-    files = export.files(experiment, experiment.definition())
-    return {name: "".join(chunks) for name, chunks in files.items()}
 
 
 def champions(client, experiment):
@@ -66,6 +61,8 @@ def refusal(data, owner):
     before = Experiment.objects.count(), Run.objects.count(), Individual.objects.count()
     with pytest.raises(InputError) as caught:
         import_archive(io.BytesIO(data), owner)
+    assert Experiment.objects.count() == before[0]
+    sweep_all()
     assert (Experiment.objects.count(), Run.objects.count(), Individual.objects.count()) == before
     return str(caught.value)
 
@@ -141,6 +138,86 @@ def test_an_archive_is_left_unsealed_if_its_experiment_changes_meanwhile(owner):
         list(chunks)
 
 
+def test_an_extension_can_be_taken_back_after_the_move(owner):
+    original = finished(grippers(generations=1234), owner)
+    before = tables(original)
+    grow(original, original.conditions.all(), generations=3000)
+    drain()
+    copy = moved(original, owner)
+    take_back(copy)
+    sweep_all()
+    assert tables(copy) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        (format.EXPERIMENT, lambda row: row["earlier"][0].update(seed=9), "earlier"),
+        (format.RUNS, lambda row: row["endings"][0].update(generations=7), "lie behind"),
+        (format.RUNS, lambda row: row["endings"][0].update(snapshot=None), "its state"),
+        (format.RUNS, lambda row: row["endings"][0]["snapshot"]["state"].update(seed=1), "seed"),
+    ],
+)
+def test_a_forged_extension_is_refused(owner, name, change, cause):
+    original = finished(grippers(generations=3), owner)
+    grow(original, original.conditions.all(), generations=5)
+    drain()
+    assert cause in refusal(edited(archived(original), name, lambda rows: change(rows[0])), owner)
+
+
+def test_the_import_makes_the_replay_and_check_that_were_still_under_way(owner):
+    original = launch(walkers(generations=1), owner)
+    work_until(original.runs.filter(status="finished").exists)
+    assert original.jobs.exists()
+    copy = moved(original, owner)
+    drain()
+
+    def answers(experiment):
+        run = experiment.runs.get()
+        return dict(run.answers.filter(number=run.champion).values_list("kind", "data"))
+
+    assert answers(copy) == answers(original)
+    assert answers(copy)["check"]["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"),
+    [("MAX_UNPACKED_BYTES", 1000), ("MAX_ROWS", format.MAX_ROWS | {format.ROBOTS: 0})],
+)
+def test_an_archive_too_large_to_import_is_refused_at_once(
+    signed_in, owner, monkeypatch, limit, value
+):
+    experiment = finished(grippers(generations=3), owner)
+    monkeypatch.setattr(format, limit, value)
+    page = signed_in.get(f"{experiment.get_absolute_url()}archive", follow=True)
+    assert "too large for an archive" in page.text
+
+
+def test_an_archive_just_beyond_the_limit_is_never_completed(owner, monkeypatch):
+    experiment = finished(grippers(generations=3), owner)
+    members = zipfile.ZipFile(io.BytesIO(archived(experiment))).infolist()
+    monkeypatch.setattr(format, "MAX_UNPACKED_BYTES", sum(each.file_size for each in members) - 1)
+    with pytest.raises(InputError, match="too large"):
+        archived(experiment)
+
+
+def test_a_killed_import_shows_nowhere_and_is_removed_in_time(owner, sample, monkeypatch):
+    def die(*_):
+        raise SystemExit
+
+    # Killed, it would not get to clean up.
+    monkeypatch.setattr(read, "_take_in_champion", die)
+    monkeypatch.setattr(control, "delete", die)
+    with pytest.raises(SystemExit):
+        import_archive(io.BytesIO(sample), owner)
+    sweep_all()
+    assert Individual.objects.exists()  # it might still be alive
+    assert not Experiment.objects.exists()
+    Experiment.with_hidden.update(discard_at=F("discard_at") - read.PATIENCE)
+    sweep_all()
+    assert not Experiment.with_hidden.exists()
+
+
 @pytest.fixture
 def sample():
     return (VERSION_1 / "walkers-1.evosite").read_bytes()
@@ -168,7 +245,7 @@ def first(**changes):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        (format.MANIFEST, first(version=2), "version 2, but this Evosite reads version 1"),
+        (format.MANIFEST, first(version=3), "version 3, but this Evosite reads up to version 2"),
         (format.EXPERIMENT, list.clear, "is empty"),
         (format.EXPERIMENT, first(notes="\0"), "notes"),
         (format.EXPERIMENT, first(created="0001-01-01T00:00:00+14:00"), "created"),

@@ -66,7 +66,7 @@ WORKING = {
     "archive": {"GET": VIEWERS},
     "act": {"POST": EDITORS},
     RUN + "act": {"POST": EDITORS},
-    "grow": {"POST": EDITORS},
+    "grow": {"GET": EDITORS, "POST": EDITORS},
     "rename": {"POST": EDITORS},
     "delete/": {"GET": OWNER, "POST": OWNER},
     "clone/": {"GET": VIEWERS},
@@ -103,6 +103,9 @@ RULES = {
     "api/experiments": {"GET": SIGNED_IN, "POST": SIGNED_IN},
     API: {"GET": VIEWERS, "DELETE": OWNER},
     API + "/grow": {"POST": EDITORS},
+    API + "/shorten": {"POST": EDITORS},
+    API + "/cost": {"GET": EDITORS},
+    API + "/actions/take-back": {"POST": EDITORS},
     API + "/actions/<action>": {"POST": EDITORS},
     API + "/runs": {"GET": VIEWERS},
     API + "/runs/<int:run_id>/samples": {"GET": VIEWERS},
@@ -169,7 +172,11 @@ def attempt(client, method, address):
     """Whether the request was let in, and what came back. Whatever it changed is undone."""
     cookies, options = deepcopy(client.cookies), {}
     if address.startswith("/api/"):
-        options = {"data": {}, "content_type": "application/json", "headers": client.bearer}
+        options = {
+            "data": {"generations": 1},
+            "content_type": "application/json",
+            "headers": client.bearer,
+        }
     elif method == "POST":
         options = {"data": {"action": "pause", "study": "grasping"}}
     elif address.endswith("sequel/"):

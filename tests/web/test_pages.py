@@ -67,7 +67,7 @@ def test_growing_past_a_limit_is_refused_and_changes_nothing(signed_in, owner):
     experiment = launch(grippers(), owner)
     wanted = {"conditions": experiment.conditions.get().pk, "replicates": 2000}
     page = signed_in.post(f"/experiments/{experiment.pk}/grow", wanted, follow=True)
-    assert "replicates: should be less than or equal to 2000" in page.text
+    assert "would have 2,001; the limit is 2,000" in page.text
     assert experiment.conditions.get().replicates == experiment.runs.count() == 1
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from experiments_app.execution import control
-from experiments_app.execution.launch import launch, launch_or_continue
+from experiments_app.execution.command_line import launch_or_continue
+from experiments_app.execution.launch import launch
 from experiments_app.models import Experiment, Job, Role, Run
 from tests.support.definitions import grippers
 from tests.support.people import bearer, person
