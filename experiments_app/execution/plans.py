@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.db.models import F, Q, QuerySet, Sum
 
 from ..lab import catalog
 from ..lab import definition as design
@@ -16,6 +16,9 @@ from ..models.experiments import UNFINISHED
 from ..progress import progress_of
 from ..wording import counted
 from . import endings, extension, versions
+
+# The estimate counts as much as this much timing. Brief runs are mostly their start-up.
+PRIOR_SECONDS = 10
 
 
 class Size(NamedTuple):
@@ -174,7 +177,7 @@ def _as_asked(problem: Problem, definition: Definition) -> Problem:
 
 
 def _plan(experiment: Experiment, target: Definition) -> Plan:
-    study, progress = experiment.study, progress_of(experiment)
+    study, workers = experiment.study, progress_of(experiment).workers
     changes, cpu_seconds, longest = [], 0.0, 0.0
     for condition, wanted in zip(experiment.conditions.all(), target.conditions, strict=True):
         before, after = size_of(condition), size_of(wanted)
@@ -182,15 +185,20 @@ def _plan(experiment: Experiment, target: Definition) -> Plan:
             continue
         changes.append(each := Change(condition, before, after))
         _check(each)
-        # The runs timed so far correct the study's own estimate.
-        correction = progress.run_cost[condition.pk] / study.estimate(condition.settings)
-        whole_run = correction * study.estimate(wanted.settings)
+        whole_run = _correction(condition) * study.estimate(wanted.settings)
         cost = whole_run * each.generations_left() / after.generations
         cpu_seconds += cost
         longest = max(longest, 0 if study.runs_in_parallel else cost / after.replicates)
-    seconds = max(cpu_seconds / progress.workers, longest) if progress.workers else None
+    seconds = max(cpu_seconds / workers, longest) if workers else None
     warnings = [*_losses(changes), *filter(None, map(_other_versions, changes))]
     return Plan(experiment, target, changes, cpu_seconds, seconds, list(_notes(changes)), warnings)
+
+
+def _correction(condition: Condition) -> float:
+    """How much slower than the study's own estimate the runs have been so far."""
+    timed = condition.runs.aggregate(cpu=Sum("cpu_seconds"), done=Sum("progress"))
+    expected = timed["done"] * condition.experiment.study.estimate(condition.settings)
+    return (timed["cpu"] + PRIOR_SECONDS) / (expected + PRIOR_SECONDS)
 
 
 def _check(change: Change) -> None:
@@ -208,7 +216,7 @@ def _check(change: Change) -> None:
 
 def _notes(changes: list[Change]) -> Iterator[str]:
     if count := sum(c.kept.filter(status=Status.FINISHED).count() for c in changes if c.is_longer):
-        yield f"{counted(count, 'finished run')} will leave the statistics until the new length."
+        yield f"The statistics will lack {counted(count, 'finished run')} until the work is done."
     if count := sum(c.going_back.count() - c.repeated.count() for c in changes):
         yield f"The finished results of {counted(count, 'run')} will come back as they were."
 
@@ -216,15 +224,17 @@ def _notes(changes: list[Change]) -> Iterator[str]:
 def _losses(changes: list[Change]) -> Iterator[str]:
     if count := sum(max(c.before.replicates - c.after.replicates, 0) for c in changes):
         yield f"{counted(count, 'added run')} will be deleted."
-    for each in changes:
-        name, length = each.condition.name, each.after.generations
-        past = each.going_back.filter(generations__gt=length)
-        found = past.aggregate(runs=Count("pk"), furthest=Max("generations"))
-        if found["runs"]:
-            yield (
-                f"“{name}” has got as far as {found['furthest']:,} generations. What "
-                f"{counted(found['runs'], 'run')} found after {length:,} will be deleted."
-            )
+    reached = [
+        generations
+        for each in changes
+        for generations in each.going_back.values_list("generations", flat=True)
+        if generations > each.after.generations
+    ]
+    if reached:
+        yield (
+            f"What {counted(len(reached), 'run')} found beyond the new length will be deleted. "
+            f"The furthest has done {max(reached):,} generations."
+        )
     if count := sum(each.repeated.count() for each in changes):
         yield (
             f"{counted(count, 'run')} passed the new length without stopping there, so the way "
@@ -245,8 +255,11 @@ def _other_versions(change: Change) -> str:
     }
     if not differences:
         return ""
+    study = condition.experiment.study_name
+    is_apart = any(each.startswith(f"{study} ") for each in differences)
     return (
         f"The new runs of “{condition.name}” use other versions than its earlier ones "
-        f"({', '.join(sorted(differences))}), so the findings will not pool them. "
-        "For one set of runs, clone the experiment instead."
+        f"({', '.join(sorted(differences))})"
+        f"{', so the findings will treat them as a group of their own' if is_apart else ''}. "
+        "For runs that all share their versions, clone the experiment instead."
     )

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from .. import discussion, export
+from .. import champions, discussion, export
 from ..access import Access, needs
 from ..execution import control
 from ..lab.errors import InputError
@@ -36,6 +36,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         "experiment/overview.html",
         data,
         conditions=conditions,
+        featured=champions.featured_condition(experiment),
         metric=experiment.study.headline(conditions[-1].settings)[0],
     )
 

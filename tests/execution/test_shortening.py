@@ -137,14 +137,24 @@ def test_after_an_upgrade_a_run_returns_to_its_ending_but_is_not_computed_again(
 
 
 def test_the_cost_is_that_of_the_generations_still_to_come():
-    experiment = finished(grippers(generations=1000, replicates=2))
-    experiment.runs.update(cpu_seconds=100)
+    experiment = launch(grippers(generations=10**8, replicates=2), None)
+    estimate = experiment.definition().estimate() / 2
+    experiment.runs.update(
+        status="finished", progress=1, generations=10**8, cpu_seconds=3 * estimate
+    )
 
-    def cost(replicates, generations):
-        return plans.change(experiment, experiment.conditions.all(), replicates, generations)
+    def runs_worth(replicates, generations):
+        plan = plans.change(experiment, experiment.conditions.all(), replicates, generations)
+        return plan.cpu_seconds / (3 * estimate)
 
-    assert cost(None, 3000).cpu_seconds == pytest.approx(400, rel=0.05)
-    assert cost(1, None).cpu_seconds == pytest.approx(100, rel=0.05)
-    assert cost(None, 500).cpu_seconds == pytest.approx(100, rel=0.05)
-    assert "computed again" in str(cost(None, 500).warnings)
-    assert experiment.definition() == grippers(generations=1000, replicates=2)
+    assert runs_worth(None, 3 * 10**8) == pytest.approx(4, rel=0.02)
+    assert runs_worth(1, None) == pytest.approx(1, rel=0.02)
+    assert runs_worth(None, 10**8 // 4) == pytest.approx(0.5, rel=0.02)
+    assert experiment.definition() == grippers(generations=10**8, replicates=2)
+
+
+def test_the_start_up_of_a_brief_run_is_not_multiplied_into_the_cost():
+    experiment = finished(grippers(generations=10))
+    experiment.runs.update(cpu_seconds=1)
+    plan = plans.change(experiment, experiment.conditions.all(), None, 10**8)
+    assert plan.cpu_seconds == pytest.approx(plan.target.estimate(), rel=0.2)

@@ -55,6 +55,16 @@ def children(process, kind):
     return found
 
 
+def confirmation(page):
+    """The fields of the form under a plan's cost."""
+    fields = {}
+    form = page.partition('id="plan"')[2].partition("</form>")[0]
+    for name, value in re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form):
+        fields.setdefault(name, []).append(value)
+    assert fields, page
+    return fields
+
+
 class Site:
     def __init__(self, data, workers=2, command=EVOSITE, **variables):
         self.data, self.variables = data, variables
@@ -119,6 +129,14 @@ class Site:
             for name, value in (values | fields).items()
         }
         return self.submit("/new/", **typed).url.path
+
+    def confirm(self, path, **query):
+        """Ask for the cost of going further, or of taking that back, and agree to it."""
+        conditions = re.findall(
+            r'name="conditions" value="(\d+)"', self.client.get(f"{path}grow").text
+        )
+        page = self.client.get(f"{path}grow", params=query | {"conditions": conditions})
+        self.submit(f"{path}grow", **confirmation(page.text))
 
     def download(self, path, name):
         return self.client.get(f"{path}download/{name}").raise_for_status().text

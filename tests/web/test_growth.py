@@ -1,12 +1,11 @@
 """“Go further”, by page and by API."""
 
-import re
-
 import pytest
 from django.test import Client
 
 from tests.support.definitions import grippers
 from tests.support.people import bearer
+from tests.support.site import confirmation
 from tests.support.work import drain, finished, tables
 
 JSON = "application/json"
@@ -23,11 +22,7 @@ def ask(client, experiment, **fields):
 
 
 def confirm(client, page):
-    fields = {}
-    plan = page.text.partition('id="plan"')[2].partition("</form>")[0]
-    for name, value in re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', plan):
-        fields.setdefault(name, []).append(value)
-    return client.post(page.request["PATH_INFO"], fields, follow=True)
+    return client.post(page.request["PATH_INFO"], confirmation(page.text), follow=True)
 
 
 def sizes(experiment):
@@ -72,7 +67,7 @@ def test_an_error_is_put_in_words_and_keeps_the_form(signed_in, experiment, fiel
 
 def test_replicates_added_after_an_upgrade_say_so(signed_in, owner, experiment):
     experiment.runs.update(software={"grasping": "0"})
-    warning = "other versions than its earlier ones (grasping 1 instead of 0)"
+    warning = "(grasping 1 instead of 0), so the findings will treat them as a group of their own"
     assert warning in ask(signed_in, experiment, replicates=1).text
     api = Client(headers=bearer(owner))
     reply = api.post(f"/api/experiments/{experiment.pk}/grow", {"replicates": 1}, JSON)
