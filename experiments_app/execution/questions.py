@@ -42,9 +42,9 @@ def ask(
             answer.jobs.update(software=job.software)  # it may be waiting from before an upgrade
             return answer
         since = timezone.now() - MINUTE
-        recent = Answer.objects.filter(asked_by=asker, asked__gt=since).order_by("-asked")
+        recent = Answer.objects.filter(asked_by=asker, asked__gt=since)
         if len(times := list(recent.values_list("asked", flat=True))) >= per_minute:
-            raise TooManyQuestionsError(per_minute, times[per_minute - 1] - since)
+            raise TooManyQuestionsError(per_minute, min(times, default=since) - since)
         job.answer = run.answers.create(
             number=robot.number, kind=kind, options=spelled, asked_by=asker
         )

@@ -91,7 +91,7 @@ def offline_page(reader: Reader) -> str:
         "files": {
             "claims.csv": found.file("claims.csv"),
             "definition.toml": definition.to_toml(),
-            "runs.csv": "".join(export.files(experiment, definition)["runs.csv"]),
+            "runs.csv": "".join(export.files(experiment, definition, reader.blind)["runs.csv"]),
         },
     }
     content = {

@@ -65,6 +65,9 @@ def test_no_champion_is_picked_across_unlike_scales(signed_in, owner):
     drain()
     experiment.runs.filter(condition__name="Network").update(score=30)
     assert champions.featured_condition(experiment).name == "Simple"
+    overview = signed_in.get(experiment.get_absolute_url()).text
+    assert "Of all conditions" not in overview
+    assert "selected>Simple<" in overview
     assert part("champion", experiment)["origin"] == "Simple, replicate 1"
     assert "in “Simple”" in signed_in.get("/").text
     saved = signed_in.get(f"{experiment.get_absolute_url()}offline.html").getvalue().decode()
@@ -75,7 +78,7 @@ def test_no_champion_is_picked_across_unlike_scales(signed_in, owner):
 def test_like_scales_have_one_champion(signed_in, owner):
     experiment = finished(grippers({"name": "A"}, {"name": "B"}, generations=5), owner)
     experiment.runs.filter(condition__name="A").update(score=30)
-    assert champions.featured_condition(experiment) is None
+    assert "Of all conditions" in signed_in.get(experiment.get_absolute_url()).text
     assert part("champion", experiment)["origin"] == "A, replicate 1"
     assert "in “" not in signed_in.get("/").text
 
