@@ -59,7 +59,7 @@ class Study(ABC, Generic[S]):
         """Take in the results of `jobs(state)`, in the jobs' order."""
 
     def extend(self, state: Json, generations: int) -> Json:
-        """The state of a run that is to last `generations`, as many as before or more."""
+        """The state of a run that is to last `generations`, no fewer than it has completed."""
         return state | {"settings": state["settings"] | {"generations": generations}}
 
     # Planning and reporting

@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadReque
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from .. import champions
 from ..access import Access, needs
 from ..findings.compute import Findings, findings_of
 from ..findings.form import FindingsForm
@@ -88,6 +89,8 @@ def _claims(found: Findings, access: Access, run_bases: dict[int, str]) -> Itera
                 base = run_bases.get(example.run_id, access.url("overview"))
                 claim["address"] = f"{base}runs/{example.run_id}/robots/{example.robot.number}/"
                 claim["picture"] = found.results.study.picture(example.settings, example.robot)
+                artefacts = champions.artefacts([example.run_id])
+                claim["artefact"] = artefacts.get((example.run_id, example.robot.number))
         yield claim
 
 

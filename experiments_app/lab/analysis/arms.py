@@ -49,19 +49,19 @@ class Match:
 
     @property
     def lacks(self) -> list[str]:
-        """The preconditions of the paper's claims that this condition does not meet, in words."""
-        settings, found = self.condition.settings, []
-        for key in self.departures:
-            ours, theirs = getattr(settings, key), self.expected[key]
-            may_exceed = key in self.paper.at_least
-            if key not in self.paper.incidental and not (may_exceed and ours > theirs):
-                needed = f"{'at least ' if may_exceed else ''}{_spoken(settings, key, theirs)}"
-                found.append(f"{_label(settings, key)}: {needed}")
+        """The labels of settings in which it fails the preconditions of the paper's claims."""
+        settings = self.condition.settings
+        labels = [
+            _label(settings, key)
+            for key in self.departures
+            if key not in self.paper.incidental
+            and not (key in self.paper.at_least and getattr(settings, key) > self.expected[key])
+        ]
         if self.source and (arm := self.arm.founder):
             founders = replace(self, arm=arm, condition=self.source, source=None)
             if not _has(self.source.settings, arm.marks) or founders.lacks:
-                found.append(f"Founders: from {arm.label} as the paper ran it")
-        return found
+                labels.append("Founders")
+        return labels
 
     def confounds(self, other: "Match") -> list[str]:
         """The labels of what two conditions differ in, although their arms do not."""

@@ -51,8 +51,8 @@ def cautions(results: Results, metric: Metric) -> Iterator[str]:
     made_by = versions.used(runs).get(results.study.name)
     if made_by and len(made_by) > 1:
         yield (
-            f"These runs come from versions {versions.spoken(made_by)} of the study, which give "
-            "different results. Each version is shown and tested on its own."
+            f"These runs come from versions {versions.spoken(made_by)} of the study, whose results "
+            "differ. Each is shown and tested on its own."
         )
     elif mixed := versions.mixed(runs):
         yield f"These runs are analysed together although their software differs: {mixed}."

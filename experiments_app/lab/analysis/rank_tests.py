@@ -6,7 +6,6 @@ A p here is the share of all relabellings whose statistic is at least as far fro
 
 import sys
 from hashlib import blake2b
-from math import comb
 from threading import Lock
 
 import numpy as np
@@ -14,7 +13,8 @@ from cachetools import LRUCache, cached
 
 from .runs import Floats, Whole
 
-COUNTED_UP_TO = 32  # runs in both groups; the cost of counting grows with the fourth power
+# Counting is the quicker way up to so many runs in both groups together, or in the smaller one.
+FEW_IN_BOTH, FEW_IN_ONE = 32, 7
 
 
 def rank_sum(first: Floats, second: Floats) -> tuple[float, float]:
@@ -51,10 +51,10 @@ def _rank_sum_p(ranks: Whole, drawn: int, distance: int) -> float:
     if not distance:
         return 1.0
     mean = drawn * (len(ranks) + 1)
-    if len(ranks) <= COUNTED_UP_TO:
+    if len(ranks) <= FEW_IN_BOTH or drawn <= FEW_IN_ONE:
         ways = _ways_by_sum(ranks, drawn)
         extreme = np.abs(np.arange(len(ways)) - mean) >= distance
-        return int(ways[extreme].sum()) / comb(len(ranks), drawn)
+        return float(ways[extreme].sum() / ways.sum())
 
     from .rank_tails import upper_tail  # compiled code loads slowly
 
@@ -64,9 +64,9 @@ def _rank_sum_p(ranks: Whole, drawn: int, distance: int) -> float:
     return _as_p(above + below)
 
 
-def _ways_by_sum(ranks: Whole, drawn: int) -> Whole:
+def _ways_by_sum(ranks: Whole, drawn: int) -> Floats:
     """In how many ways `drawn` of the sorted ranks make each sum."""
-    ways = np.zeros((drawn + 1, ranks[-drawn:].sum() + 1), np.int64)
+    ways = np.zeros((drawn + 1, ranks[-drawn:].sum() + 1))
     ways[0, 0] = 1
     for rank in ranks.tolist():
         ways[1:, rank:] += ways[:-1, :-rank]

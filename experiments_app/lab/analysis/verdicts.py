@@ -84,7 +84,7 @@ def _finding(results: Results, claim: Claim, check: Check, matches: Mapping[Arm,
     finding = _measured(stated, claim, check, matches, results.study)
     if isinstance(check, Example) or not (lacks := dict.fromkeys([*match.lacks, *other.lacks])):
         return finding
-    reason = f"It needs the paper's settings. {'; '.join(lacks)}. {finding.reason}"
+    reason = f"It lacks the paper's {wording.listed([*lacks]).lower()}. {finding.reason}"
     return replace(finding, verdict=Verdict.NOT_TESTABLE, reason=reason)
 
 

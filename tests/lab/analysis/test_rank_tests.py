@@ -41,7 +41,7 @@ def test_p_is_the_share_of_all_splits_that_are_as_extreme(first, second):
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_many_runs_get_the_p_of_a_plain_count(kind):
     random = np.random.default_rng(1)
-    for sizes in [(1, 40), (2, 31), (3, 100), (17, 17), (9, 45), (30, 31)] * 4:
+    for sizes in [(2, 31), (8, 25), (8, 100), (17, 17), (9, 45), (30, 31)] * 4:
         first, second = (kind(random, size) for size in sizes)
         assert p_of(first, second) == pytest.approx(counted_p(first, second), rel=1e-4, abs=0)
 

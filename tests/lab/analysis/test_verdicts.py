@@ -90,10 +90,10 @@ def test_the_parts_of_no_difference_are_corrected_together(shift, verdict):
 @pytest.mark.parametrize(
     ("settings", "lacks"),
     [
-        ({"body": "spider", "generations": 1}, "Generations: at least 30; Body: Evolved."),
-        ({"population": 20}, "Population: at least 100 robots."),
-        ({"tournament_size": 1}, "Tournament size: 2 robots."),
-        ({"terrain": "rough"}, "Terrain: Flat."),
+        ({"body": "spider", "generations": 1}, "It lacks the paper's generations and body."),
+        ({"population": 20}, "paper's population."),
+        ({"tournament_size": 1}, "paper's tournament size."),
+        ({"terrain": "rough"}, "paper's terrain."),
         ({"population": 200, "engine": "mujoco", "feedback": True, "tilt_degrees": 9}, ""),
     ],
 )
@@ -125,7 +125,10 @@ def test_a_small_preset_says_what_it_lacks(preset):
         "locomotion", *(ConditionResult(each.name, each.settings, []) for each in conditions)
     )
     for claim in judge(results):
-        assert all("Population: at least 100" in finding.reason for finding in claim.findings)
+        assert all(
+            "lacks the paper's generations, population" in finding.reason
+            for finding in claim.findings
+        )
 
 
 def test_the_generation_of_overtaking_is_found_and_drawn():

@@ -1,6 +1,7 @@
 """Plotly figures as plain dicts, which are quick to build and ready for JSON.
 
-A point that stands for a run has the customdata `[run id]`, and for a robot `[run id, number]`.
+A point that stands for a run has the customdata `[run id]`, and for a robot `[run id, number]`,
+which its seal may follow (see `robots`).
 """
 
 from .boxes import finals

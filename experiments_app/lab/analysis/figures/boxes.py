@@ -165,7 +165,7 @@ def _marks(
         return [], [], [f"Too few runs to test for a difference: it takes {needed} of each."]
     top, step = max(heights), 0.09 * float(np.ptp(heights) or 1)
     key = "  ".join(f"{stars} < {level}" for level, stars in reversed(STARS.items()))
-    notes = [f"Exact Mann-Whitney p{' (Holm)' if len(tests) > 1 else ''}: {key}"]
+    notes = [f"Mann-Whitney p{' (Holm)' if len(tests) > 1 else ''}: {key}"]
     shapes: list[Json] = []
     labels: list[Json] = []
 
