@@ -28,7 +28,7 @@ def query(site: Site, sql: str) -> list[Any]:
     """Look into the site's database, whose tables `sql` names without their prefix, as @run."""
     url = site.variables.get("DATABASE_URL")
     database: Any = psycopg.connect(url) if url else sqlite3.connect(site.data / "evosite.sqlite3")
-    with closing(database):
+    with closing(database), database:
         return list(database.execute(sql.replace("@", "experiments_app_")).fetchall())
 
 
