@@ -218,7 +218,7 @@ def _take_in_champion(run: Run) -> None:
         *study.champion_questions,
         *(study.final_questions if run.status == "finished" else ()),
     ]
-    if not versions.objection(versions.for_questions(run)):
+    if kinds and not versions.objection(versions.for_questions(run)):
         with _writing(run.experiment):
             questions.ask_unprompted(run, champion, kinds)
             run.jobs.update(ready=False)  # until the experiment is whole

@@ -4,6 +4,7 @@ All that is left to do shows in the database, so a sweep that is cut short loses
 """
 
 import logging
+import random
 import time
 from typing import Any
 
@@ -39,7 +40,8 @@ def sweep() -> bool:
     rewinding = Run.objects.filter(rewinding=True, experiment__discard_at=None).order_by()
     due = Experiment.with_hidden.filter(discard_at__lte=Now())
     deadline = time.monotonic() + TURN_SECONDS
-    if pk := next(iter(rewinding.values_list("experiment", flat=True)[:1]), None):
+    if awaited := list(rewinding.values_list("experiment", flat=True).distinct()):
+        pk = random.choice(awaited)  # so that a huge one does not hold up the others
         with transaction.atomic():
             Experiment.lock(pk)
             while _rewind_a_little(rewinding.filter(experiment=pk)) and time.monotonic() < deadline:
