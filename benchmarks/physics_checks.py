@@ -3,6 +3,7 @@
 uv run python -m benchmarks.physics_checks [ENGINE ...]
 """
 
+import math
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -11,13 +12,25 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.physics_robots import TRIAL_SECONDS, calibration_walkers, random_robots
+from experiments_app.lab.locomotion.body import Module
+from experiments_app.lab.locomotion.brain import STILL, Brain
+from experiments_app.lab.locomotion.classics import CLASSICS
 from experiments_app.lab.locomotion.phenotype import Phenotype
 from experiments_app.lab.physics.engine import ENGINES, Precision, installed_engines
 from experiments_app.lab.physics.robot import Floats
 from experiments_app.lab.physics.trial import Simulator
+from experiments_app.lab.physics.world import Start, World
 
 SPEED_KEPT = {"mujoco": (0.9, 1.1), "pybullet": (0.7, 1.3)}
 CHANGE_AT_HALF_STEP = {"mujoco": 0.05, "pybullet": 0.15}
+LONE_CORE = Phenotype((Module("core"),), Brain(()))
+# The corners of what an experiment may ask for, and the defaults.
+WORLDS = [
+    *(World("flat", friction) for friction in (0.05, 2)),
+    *(World("tilted", *pair) for pair in [(0.05, 2.6), (0.1, 5), (1, 5), (0.3, 15), (2, 30)]),
+    *(World("tilted", 0.64, tilt) for tilt in (30, -30)),
+    *(World("rough", f, bump_height=h) for f in (0.05, 1, 2) for h in (0.02, 0.05)),
+]
 
 
 class Check(NamedTuple):
@@ -36,12 +49,14 @@ def speeds(
     walkers: Iterable[Phenotype],
     precision: Precision | None = None,
     feedback: bool = False,
+    world: World = World(),  # noqa: B008 (it is immutable)
+    start: Start = Start(),  # noqa: B008
 ) -> Floats:
     """In cm/s."""
     found = []
     for walker in walkers:
-        with Simulator(engine, walker.robot, precision=precision) as simulator:
-            found.append(simulator.run(walker.controller(feedback), TRIAL_SECONDS).speed)
+        with Simulator(engine, walker.robot, world, precision) as simulator:
+            found.append(simulator.run(walker.controller(feedback), TRIAL_SECONDS, start).speed)
     return 100 * np.array(found, dtype=float)
 
 
@@ -55,6 +70,19 @@ def walker_checks(engine: str, smallest: int | None = None) -> Iterator[Check]:
     yield Check("walkers: median change at half the step", change, 0, CHANGE_AT_HALF_STEP[engine])
 
 
+def turning_check() -> Check:
+    walkers = calibration_walkers()[0]
+    straight, turned = (speeds("mujoco", walkers, start=Start(heading=h)) for h in (0, math.pi / 4))
+    change = abs(np.median(turned) / np.median(straight) - 1)
+    return Check("walkers: change of median, turned by 45°", change, 0, 0.02)
+
+
+def frozen_check(engine: str, bodies: Iterable[Phenotype], worlds: Iterable[World]) -> Check:
+    frozen = [body.with_oscillators([STILL] * len(body.hinges)) for body in bodies]
+    fastest = np.max([speeds(engine, frozen, world=world) for world in worlds])
+    return Check("frozen bodies: fastest, cm/s", fastest, 0, 0.05)
+
+
 def random_check(engine: str, feedback: bool, robots: int = 300) -> Check:
     mean = speeds(engine, islice(random_robots(), robots), feedback=feedback).mean()
     name = f"random robots, feedback {'on' if feedback else 'off'}: mean cm/s"
@@ -65,6 +93,9 @@ def main() -> int:
     passed = True
     for engine in sys.argv[1:] or installed_engines():
         checks = [*walker_checks(engine), random_check(engine, False), random_check(engine, True)]
+        bodies = [LONE_CORE, *CLASSICS.values(), *islice(random_robots(), 4)]
+        checks.append(frozen_check(engine, bodies, WORLDS))
+        checks += [turning_check()] if engine == "mujoco" else []
         for check in checks:
             outcome = f"{check.value:6.3f}  {'ok' if check.passed else 'FAILED'}"
             print(f"{engine:9}{check.name:42}{outcome}  ({check.low} to {check.high})", flush=True)

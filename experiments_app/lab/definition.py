@@ -1,24 +1,26 @@
 """An experiment's definition: conditions × replicates. The form, file and API are views of it."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Self
 
 import numpy as np
 import tomli_w
 from pydantic import AfterValidator, Field, StringConstraints
+from pydantic_core import to_jsonable_python
 
 from . import catalog
 from .errors import InputError, Problem
 from .records import Json
-from .settings import Settings, StrictModel, lower_keys
+from .settings import BROKEN_CHARACTER, UNKNOWN_KEY, Settings, StrictModel, lower_keys
 from .study import Study
+from .typed import read_toml
 
 MAX_CONDITIONS = 100
 MAX_REPLICATES = 2_000
 MAX_RUNS = 20_000
 MAX_SEED = 2**32 - 1
+MAX_PROBLEMS = 30  # after so many, further conditions are not looked at
 SOLE_CONDITION = "Default"
 
 
@@ -42,7 +44,11 @@ class Outline(StrictModel):
     name: Name = Field("Untitled experiment", title="Name")
     study: str = Field(title="Study")
     seed: int = Field(
-        1, ge=0, le=MAX_SEED, title="Seed", description="The same seed gives the same results."
+        1,
+        ge=0,
+        le=MAX_SEED,
+        title="Seed",
+        description="Another seed gives independent runs; the same one repeats them.",
     )
     replicates: Replicates = Field(
         1, title="Replicates", description="Independent runs of each condition."
@@ -65,6 +71,8 @@ class Condition:
     name: str
     replicates: int
     settings: Settings
+    # The keys that it sets itself, `replicates` among them. It has the shared values of the rest.
+    own: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -73,32 +81,40 @@ class Definition:
     study: Study[Any]
     seed: int
     conditions: tuple[Condition, ...]
+    # Shared values that every condition overrides, which one that is added later would have.
+    overridden: Json = field(default_factory=dict, compare=False)
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """Check a definition, reporting every problem that can be told apart."""
-        outline = Outline.parse(values)
-        study = catalog.study(outline.study)
-        conditions: list[Condition] = []
-        problems: list[Problem] = []
-        for index, own in enumerate(outline.conditions or [{"name": SOLE_CONDITION}]):
-            try:
-                conditions.append(_condition(study, outline, own))
-            except InputError as error:
-                problems += (_locate(problem, index, own) for problem in error.problems)
-        if problems := list(dict.fromkeys(problems)) or list(_conflicts(conditions)):
-            raise InputError(problems)
-        return cls(outline.name, study, outline.seed, tuple(conditions))
+        outline, problems = Outline.check(values)
+        if outline is None:
+            raise InputError(_explained(problems, None))
+        try:
+            study = catalog.study(outline.study)
+        except InputError as error:
+            raise InputError(_explained(problems, None) + error.problems) from None
+        shared, faults = study.settings_model.sift(outline.settings)
+        problems += (Problem(("settings", *path), message) for path, message in faults)
+        reader = _ConditionReader(study.settings_model, shared, outline.replicates, problems)
+        rows = outline.conditions or [{"name": SOLE_CONDITION}]
+        read = [reader.read(index, row) for index, row in enumerate(rows)]
+        conditions = [condition for condition in read if condition]
+        problems += _repeated_names(rows)
+        if len(conditions) == len(rows):
+            problems += _conflicts(conditions)
+        if problems:
+            raise InputError(_explained(problems, study))
+        overridden = {
+            key: study.settings_model.as_stored(key, value) if key in shared else value
+            for key, value in (shared | {"replicates": outline.replicates}).items()
+            if all(key in condition.own for condition in conditions)
+        }
+        return cls(outline.name, study, outline.seed, tuple(conditions), overridden)
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
-        try:
-            values = tomllib.loads(text)
-        except ValueError as error:
-            raise InputError(f"not valid TOML: {error}") from None
-        except RecursionError:
-            raise InputError("nested too deeply to be a definition") from None
-        return cls.parse(values)
+        return cls.parse(read_toml(text))
 
     @classmethod
     def from_preset(cls, key: str) -> Self:
@@ -106,26 +122,41 @@ class Definition:
 
     def to_dict(self) -> Json:
         """Every setting spelled out, so that a later change of a default changes nothing."""
-        rows = [condition.settings.model_dump(mode="json") for condition in self.conditions]
-        shared = {key: _commonest([row[key] for row in rows]) for key in rows[0]}
-        replicates = _commonest([condition.replicates for condition in self.conditions])
+        rows = [
+            {"replicates": each.replicates, **each.settings.model_dump(mode="json")}
+            for each in self.conditions
+        ]
+        fields = Outline.model_fields | self.study.settings_model.model_fields
+        pairs = list(zip(self.conditions, rows, strict=True))
+        shared = {}
+        for key in rows[0]:
+            heirs = [row[key] for condition, row in pairs if key not in condition.own]
+            unused = self.overridden.get(key, to_jsonable_python(fields[key].default))
+            shared[key] = _commonest(heirs) if heirs else unused
+        conditions = [
+            {"name": condition.name}
+            | {k: value for k, value in row.items() if k in condition.own or value != shared[k]}
+            for condition, row in pairs
+        ]
         return {
             "name": self.name,
             "study": self.study.name,
             "seed": self.seed,
-            "replicates": replicates,
+            "replicates": shared.pop("replicates"),
             "settings": shared,
-            "conditions": [
-                {"name": condition.name}
-                | (
-                    {}
-                    if condition.replicates == replicates
-                    else {"replicates": condition.replicates}
-                )
-                | {key: value for key, value in row.items() if value != shared[key]}
-                for condition, row in zip(self.conditions, rows, strict=True)
-            ],
+            "conditions": conditions,
         }
+
+    def require_launchable(self) -> None:
+        """Refuse what can be read, as a stored experiment must be, but not run here."""
+        found = [each.settings.launch_problems() for each in self.conditions]
+        problems = [
+            _locate(problem, index, condition.own, all(problem in others for others in found))
+            for index, condition in enumerate(self.conditions)
+            for problem in found[index]
+        ]
+        if problems:
+            raise InputError(dict.fromkeys(problems))
 
     def to_toml(self) -> str:
         values = self.to_dict()
@@ -152,26 +183,74 @@ def _commonest(values: list[Any]) -> Any:
     return next((value for value in values if value == ""), max(values, key=values.count))
 
 
-def _condition(study: Study[Any], outline: Outline, own: Json) -> Condition:
-    overrides = {"replicates": outline.replicates, **lower_keys(own)}
-    head = {key: overrides.pop(key) for key in _ConditionHead.model_fields if key in overrides}
-    settings = study.settings_model.parse(lower_keys(outline.settings) | overrides)
-    parsed = _ConditionHead.parse(head)
-    return Condition(parsed.name, parsed.replicates, settings)
+class _ConditionReader:
+    """Adds to `problems` as it reads."""
+
+    def __init__(
+        self, model: type[Settings], shared: Json, replicates: int, problems: list[Problem]
+    ) -> None:
+        self._model, self._shared, self._replicates = model, shared, replicates
+        self._problems = problems
+        alone, self._of_shared = model.check(shared)
+        self._inherited = {*shared, *(alone.model_fields_set if alone else ())}
+
+    def read(self, index: int, row: Json) -> Condition | None:
+        if len(self._problems) >= MAX_PROBLEMS:
+            return None
+        own = lower_keys(row)
+        keys = tuple(key for key in own if key != "name")
+        top = {key: own.pop(key) for key in _ConditionHead.model_fields if key in own}
+        head, faults = _ConditionHead.check({"replicates": self._replicates} | top)
+        settings, more = self._model.check(self._shared | own)
+        for fault in faults + more:
+            problem = _locate(fault, index, ("name", *keys), fault in self._of_shared)
+            # A bad shared value has been left out, so its absence is no further fault.
+            if all(problem.path != earlier.path for earlier in self._problems):
+                self._problems.append(problem)
+        if not (head and settings):
+            return None
+        implied = sorted(settings.model_fields_set - self._inherited - set(keys))
+        return Condition(head.name, head.replicates, settings, (*keys, *implied))
 
 
-def _locate(problem: Problem, index: int, own: Json) -> Problem:
-    """Blame the condition for what it sets itself, and the shared settings for the rest."""
-    is_own = problem.path and problem.path[0] in {"name", *map(str.lower, own)}
-    place: tuple[str | int, ...] = ("conditions", index) if is_own else ("settings",)
+def _locate(problem: Problem, index: int, own: tuple[str, ...], is_general: bool) -> Problem:
+    """Blame the shared settings only for what would be wrong without the condition's own."""
+    is_shared = is_general and not (problem.path and problem.path[0] in own)
+    place: tuple[str | int, ...] = ("settings",) if is_shared else ("conditions", index)
     return Problem((*place, *problem.path), problem.message)
 
 
+def _explained(problems: list[Problem], study: Study[Any] | None) -> list[Problem]:
+    """A key that is unknown where it stands may belong elsewhere."""
+
+    def proper_place(path: tuple[str | int, ...]) -> str:
+        key = str(path[-1])
+        if len(path) > 1 and key in Outline.model_fields:
+            return "belongs at the top of the definition, above [settings] and [[conditions]]"
+        for each in sorted(catalog.studies(), key=lambda each: each is not study):
+            if key in each.settings_model.model_fields:
+                is_ours = study in (each, None)
+                return "belongs under [settings]" if is_ours else f"is for the {each.name} study"
+        return ""
+
+    return [
+        Problem(path, (message.startswith(UNKNOWN_KEY) and proper_place(path)) or message)
+        for path, message in problems[:MAX_PROBLEMS]
+    ]
+
+
+def _repeated_names(rows: list[Json]) -> Iterator[Problem]:
+    seen = set()
+    for index, row in enumerate(rows):
+        name = next((value for key, value in row.items() if key.lower() == "name"), None)
+        if isinstance(name, str) and (name := name.strip()) and not BROKEN_CHARACTER.search(name):
+            if name in seen:
+                yield Problem(("conditions", index, "name"), f"“{name[:200]}” is used twice")
+            seen.add(name)
+
+
 def _conflicts(conditions: list[Condition]) -> Iterator[Problem]:
-    by_name: dict[str, Condition] = {}
-    for index, condition in enumerate(conditions):
-        if by_name.setdefault(condition.name, condition) is not condition:
-            yield Problem(("conditions", index, "name"), f"“{condition.name}” is used twice")
+    by_name = {condition.name: condition for condition in reversed(conditions)}
     for index, condition in enumerate(conditions):
         if cause := _founding_fault(condition, by_name):
             yield Problem(("conditions", index), cause)

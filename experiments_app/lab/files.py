@@ -1,17 +1,35 @@
-"""Turning a user's file into text."""
+"""Turning a user's file into text, and telling which kind it is."""
 
+import re
 from typing import IO
 
 from .errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
+# What gives each kind away, at the start of a line.
+KINDS = {
+    "a definition": r"study *=|\[settings\]|\[\[conditions\]\]",
+    "a robot file": r"body *:",
+    "a genotype": r"C +C\b",
+    "a gripper's genome": r'(?:\{.{0,100}| *)"(?:lengths|controller)" *:',
+}
 
 
 def read_text(file: IO[bytes]) -> str:
     data = file.read(MAX_FILE_BYTES + 1)
+    if data.startswith(b"PK\3\4"):
+        raise InputError("this is a zip file, such as an archive or an export, and not text")
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start} is not UTF-8; save the file as UTF-8 text") from None
+
+
+def refuse_other_kinds(text: str, wanted: str) -> None:
+    """For text that could not be read as one of the `KINDS`: raise if it is plainly another."""
+    signs = ((kind, re.compile(f"^\ufeff?(?:{sign})", re.I | re.M)) for kind, sign in KINDS.items())
+    found = [kind for kind, sign in signs if sign.search(text)]
+    if found and wanted not in found:
+        raise InputError(f"this looks like {found[0]}, not {wanted}") from None

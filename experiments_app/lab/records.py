@@ -93,3 +93,12 @@ class Download:
 
     suffix: str
     label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What a file in the settings turns into."""
+
+    picture: str  # an SVG that holds no text of a user's
+    summary: str
+    warning: str = ""

@@ -34,6 +34,7 @@ def steps(study: Study[Any], state: Json, slice_seconds: float = SLICE_SECONDS) 
 
 def run(definition: Definition) -> Results:
     """Run a whole experiment in this process."""
+    definition.require_launchable()
     runs: dict[str, list[RunResult]] = {condition.name: [] for condition in definition.conditions}
     champions: dict[str, dict[int, Individual]] = {name: {} for name in runs}
     ids = count(1)

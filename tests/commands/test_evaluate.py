@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
+from benchmarks.physics_checks import speeds
+from experiments_app.lab.locomotion.develop import develop
+from experiments_app.lab.locomotion.genotype import read_genotype
 from tests.support.site import evosite
 
 DATA = Path(__file__).parent.parent / "data"
@@ -32,7 +35,8 @@ def test_engine_and_settings_reach_the_trial(tmp_path, capsys):
     walker = vector("calibration_walkers.jsonl", 0)
     (tmp_path / "w.txt").write_text(walker["genotype"])
     (report,) = evaluate(capsys, tmp_path / "w.txt", "--engine=MuJoCo", "--set=feedback=false")
-    assert report["speed_cm_s"] == pytest.approx(walker["speed_cm_s"], rel=0.15)
+    assert report["speed_cm_s"] == speeds("mujoco", [develop(read_genotype(walker["genotype"]))])[0]
+    assert report["settings"].items() >= {"engine": "mujoco", "feedback": False}.items()
     with pytest.raises(CommandError):
         evaluate(capsys, tmp_path / "w.txt", "--set=feedbak=false")
     assert "nearest known one is feedback" in capsys.readouterr().err

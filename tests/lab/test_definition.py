@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from experiments_app.lab import runner
-from experiments_app.lab.definition import Definition
+from experiments_app.lab.definition import MAX_PROBLEMS, Definition
 from experiments_app.lab.errors import InputError
 from experiments_app.lab.files import MAX_FILE_BYTES, read_text
 from experiments_app.lab.sampling import next_sampled, on_grid
@@ -70,16 +70,98 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
         ("trials = 100", 'trials = "many"', "conditions.2.learning_trials: should be a valid int"),
         ("seed = 1", "seed = 1\nSeed = 2", "Seed: is given twice"),
         ("seed = 1", "seed 1", "line 3"),
+        ("seed = 1", "population = 9", "^population: belongs under \\[settings\\]"),
+        ("feedback = false", "seed = 2", "settings.seed: belongs at the top"),
+        ("feedback = false", "rules = 2", "settings.rules: is for the grasping study"),
+        ("feedback = false", "zzz = 2", "settings.zzz: unknown key$"),
+        ("feedback = false", "feedback = False", "line 9.*lower case"),
+        ("feedback = false", 'robot_file = "my spider.yaml"', "the file's text, not its name"),
+        ("feedback = false", 'robot_file = "C C addf B"', "looks like a genotype, not a robot"),
+        ("feedback = false", 'genotype_file = "body: {}"', "like a robot file, not a genotype"),
+        ('"mujoco"', "“mujoco”", "line 7.*straight quotation marks"),
+        ('"mujoco"', "mujoco", "line 7.*put text in quotation marks"),
+        ("population = 100", "population = 1.000", "“1.000” could mean 1 or 1000"),
+        ("population = 100", "population = 1,000", "line 8.*no separators"),
+        ("seed = 1", "a." * 20_000 + "a = 1", "nested too deeply: the limit is 8"),
+        ("seed = 1", "[" + '"a" . ' * 20_000 + "a]", "nested too deeply: the limit is 8"),
+        ("feedback = false", "".join(f"k{i} = 1\n" for i in range(2000)), "the limit is 100"),
+        (FILE, "body:\n  type: Core", "looks like a robot file, not a definition"),
         ('"locomotion"', '"flying"', "study: should be one of locomotion, grasping"),
         ("Evolution and learning", "Évolution", "conditions.2.name: “Évolution” is used twice"),
         ('name = "Évolution"', "", "conditions.1.name: is missing"),
         ("seed = 1", "seed = " + "[" * 5000, "nested too deeply"),
         ("seed = 1", "seed = " + "9" * 5000, "not valid TOML"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_a_fault_is_named_with_its_place(old, new, message):
     with pytest.raises(InputError, match=message):
         Definition.from_toml(FILE.replace(old, new))
+
+
+def test_dots_in_texts_and_comments_are_no_keys():
+    dots = "a." * 50
+    assert Definition.from_toml(f"# {dots}\n" + FILE.replace("Does", dots)).name.startswith(dots)
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "value"),
+    [
+        ("terrain_seed", "1,000,000", 10**6),
+        ("terrain_seed", "1.000.000", 10**6),
+        ("terrain_seed", "1\u202f000", 1000),
+        ("terrain_seed", "1,000", 1000),
+        ("terrain_seed", "12.0", 12),
+        ("friction", "1.500", 1.5),
+        ("friction", "0,5", 0.5),
+        ("friction", "0,125", 0.125),
+        ("target_x", "−2", -2),
+    ],
+)
+def test_a_number_is_read_as_people_write_it(key, typed, value):
+    assert getattr(walkers({"name": "A", key: typed}).conditions[0].settings, key) == value
+
+
+@pytest.mark.parametrize(("key", "typed"), [("friction", "1,500"), ("population", "1.500")])
+def test_an_ambiguous_number_is_not_guessed(key, typed):
+    with pytest.raises(InputError, match=r"could mean 1\.5 or 1500"):
+        walkers({"name": "A", key: typed})
+
+
+@pytest.mark.parametrize("key", ["name", "genotype_file", "engine", "population", "\ud800"])
+def test_a_broken_character_gets_a_message_that_can_be_sent(key):
+    with pytest.raises(InputError) as caught:
+        walkers({"name": "A"} | {key: "C \ud800"})
+    assert b"broken character" in str(caught.value).encode()
+
+
+def test_a_flood_of_mistakes_is_cut_short():
+    rows = [{"name": str(n)} | {f"k{i}": 1 for i in range(90)} for n in range(100)]
+    with pytest.raises(InputError) as caught:
+        walkers(*rows)
+    assert len(caught.value.problems) == MAX_PROBLEMS
+
+
+@given(st.data())
+def test_a_definition_keeps_what_is_shared_and_what_is_a_conditions_own(data):
+    values = {"friction": st.sampled_from([0.3, 1.0]), "population": st.sampled_from([8, 9])}
+    own = st.fixed_dictionaries({}, optional=values | {"replicates": st.integers(1, 2)})
+    rows = data.draw(st.lists(own, min_size=1, max_size=3))
+    typed = {
+        "study": "locomotion",
+        "replicates": data.draw(st.integers(1, 2)),
+        "settings": data.draw(st.fixed_dictionaries(values)),
+        "conditions": [{"name": str(index)} | row for index, row in enumerate(rows)],
+    }
+    again = Definition.from_toml(Definition.parse(typed).to_toml()).to_dict()
+    assert (again["conditions"], again["replicates"]) == (typed["conditions"], typed["replicates"])
+    assert again["settings"].items() >= typed["settings"].items()
+
+
+def test_a_robot_file_chooses_its_own_body_option():
+    file = "body: {type: Core, children: {1: {type: ActiveHinge}}}"
+    values = walkers({"name": "Mine", "robot_file": file}, {"name": "Control"}).to_dict()
+    assert (values["settings"]["body"], values["conditions"][0]["body"]) == ("evolved", "file")
 
 
 def test_a_shared_fault_is_reported_once():

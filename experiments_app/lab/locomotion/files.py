@@ -10,14 +10,14 @@ from ..physics.urdf import to_urdf
 from ..records import Download, Individual, Json
 from .breeding import untaught_gait
 from .descriptors import descriptors
-from .develop import develop
 from .encodings import adult
-from .genotype import read_genotype
 from .lifetime import Lifetime
 from .phenotype import Phenotype
+from .previews import grown
 from .robot_file import read_robot, write_robot
 from .scoring import Score, Stopwatch
 from .settings import LocomotionSettings
+from .spelling import check_spelling
 from .streams import Stream
 
 READABLE = (".txt", ".yaml", ".yml")
@@ -48,16 +48,35 @@ def evaluate(text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) 
     settings = LocomotionSettings.parse(overrides)
     if suffix.lower() not in READABLE:
         raise InputError(f"a walker's file ends in {', '.join(READABLE)}")
-    if suffix.lower() == GENOTYPE.suffix:
-        walker = develop(read_genotype(text), settings.max_modules)
+    is_genotype = suffix.lower() == GENOTYPE.suffix
+    if is_genotype:
+        walker = grown(text, settings.max_modules)
     else:
         walker = read_robot(text)
+        check_spelling(text)
+    used = {"max_modules"} if is_genotype else set()
+    used |= _trial_settings(settings) if trial else set()
     report = {
+        "settings": settings.model_dump(mode="json", include=used),
         "descriptors": descriptors(walker.body),
         "oscillators": _by_hinge(walker),
         **({"notes": list(walker.notes)} if walker.notes else {}),
     }
     return report | _trial_report(settings, walker) if trial else report
+
+
+def _trial_settings(settings: LocomotionSettings) -> set[str]:
+    """The keys that a single robot's score depends on."""
+    keys = {"engine", "trial_seconds", "task", "tracked_point", "feedback", "terrain", "friction"}
+    further = {
+        ("target_x", "target_y"): settings.task == "target",
+        ("fitness_function",): settings.fitness_function,
+        ("tilt_degrees",): settings.terrain == "tilted",
+        ("bump_height", "terrain_seed"): settings.terrain == "rough",
+        ("learning_trials",): True,
+        ("learning_sigma", "learning_start", "inheritance"): settings.learning_trials,
+    }
+    return keys.union(*(more for more, counts in further.items() if counts))
 
 
 def _trial_report(settings: LocomotionSettings, walker: Phenotype) -> Json:

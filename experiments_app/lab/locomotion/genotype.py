@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..files import refuse_other_kinds
 
 REWRITES = 3
 # Evolved rules have a few dozen symbols, and their sentences a few hundred.
@@ -67,6 +68,7 @@ def read_genotype(text: str) -> Genotype:
             if name in rules:
                 raise InputError(f"a second rule for {name}")
         except InputError as error:
+            refuse_other_kinds(text, "a genotype")
             raise InputError(f"line {number}: {error}") from None
         rules[name] = rule
     if missing := [name for name in RULE_NAMES if name not in rules]:

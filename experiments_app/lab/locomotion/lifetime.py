@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from ..physics.robot import Floats
-from ..physics.trial import Simulator
 from ..records import Json, Outcome
-from ..search.learning import Learner, trials_spent
+from ..search.learning import Learner
 from .encodings import encoding
 from .geometry import is_self_touching
 from .phenotype import Phenotype
-from .scoring import SELF_TOUCHING, Score, Stopwatch, run_trial
+from .scoring import SELF_TOUCHING, Score, Stopwatch, open_simulator, run_trial
 from .settings import LocomotionSettings
 from .streams import Stream
 
@@ -42,10 +40,16 @@ class Life(TypedDict):
     learned: NotRequired[Learned]
 
 
+class Attempt(NamedTuple):
+    """One of a learner's trials."""
+
+    candidate: list[float]
+    score: Score
+
+
 def trials_of(settings: LocomotionSettings, hinges: int) -> int:
-    if not (settings.learning_trials and hinges):
-        return 1
-    return 1 + trials_spent(3 * hinges, settings.learning_trials)
+    """The first trial is of the gait that it starts with."""
+    return 1 + (settings.learning_trials if hinges else 0)
 
 
 def single_trial(score: Score) -> Life:
@@ -54,21 +58,21 @@ def single_trial(score: Score) -> Life:
 
 
 def live(payload: Json, deadline: float) -> Outcome:
-    """Score a job's `robots`. At the deadline, the payload gains `lives` and `scores` so far."""
+    """Score a job's `robots`. At the deadline, the payload gains `lives` and `attempts`."""
     settings = LocomotionSettings.parse(payload["settings"])
     robots, lives = payload["robots"], list(payload.get("lives", ()))
-    scores = [Score(*score) for score in payload.get("scores", ())]
+    attempts = [Attempt(values, Score(*score)) for values, score in payload.get("attempts", ())]
     stopwatch = Stopwatch(deadline)
     for robot in robots[len(lives) :]:
         walker = encoding(settings).phenotype(robot["genome"])
         rng = Stream.LEARNING.generator(payload["seed"], robot["number"])
-        life = Lifetime(settings, walker, stopwatch, scores).go_on(robot["start"], rng)
+        life = Lifetime(settings, walker, stopwatch, attempts).go_on(robot["start"], rng)
         if life is None:
-            progress = {"lives": lives, "scores": [list(score) for score in scores]}
-            done = len(lives) + len(scores) / trials_of(settings, len(walker.hinges))
+            progress = {"lives": lives, "attempts": [[a.candidate, [*a.score]] for a in attempts]}
+            done = len(lives) + len(attempts) / trials_of(settings, len(walker.hinges))
             return Outcome(payload | progress, False, done / len(robots), stopwatch.trial_seconds)
         lives.append(life)
-        scores = []
+        attempts = []
     numbers = [robot["number"] for robot in robots]
     return Outcome({"numbers": numbers, "lives": lives}, trial_seconds=stopwatch.trial_seconds)
 
@@ -78,7 +82,7 @@ class Lifetime:
     settings: LocomotionSettings
     walker: Phenotype
     stopwatch: Stopwatch
-    scores: list[Score]  # gains each trial of a learner; the first is "before"
+    attempts: list[Attempt]  # gains each trial of a learner; the first is "before"
 
     def go_on(self, start: Gait | None, rng: Generator) -> Life | None:
         """The robot's whole life, or None if the deadline came first. With a `start`, it learns."""
@@ -89,48 +93,55 @@ class Lifetime:
             return single_trial(Score(None, None, SELF_TOUCHING))
         inborn = self.walker.controller(settings.feedback)
         with self.stopwatch:
-            simulator = Simulator(settings.engine, robot, settings.world)
+            simulator = open_simulator(settings, robot)
         with simulator:
 
-            def attempt(gait: ArrayLike) -> Score:
+            def score(gait: ArrayLike) -> Score:
                 controller = inborn._replace(oscillators=np.asarray(gait))
                 with self.stopwatch:
                     return run_trial(settings, simulator, self.walker.body, controller)[0]
 
             if start is None:
-                return single_trial(attempt(inborn.oscillators))
-            return self._learn(start, attempt, rng)
+                return single_trial(score(inborn.oscillators))
+            return self._learn(start, score, rng)
 
     def _learn(
-        self, start: Gait, attempt: Callable[[ArrayLike], Score], rng: Generator
+        self, start: Gait, score: Callable[[ArrayLike], Score], rng: Generator
     ) -> Life | None:
-        sigma, budget = self.settings.learning_sigma, self.settings.learning_trials
-        learner = Learner(np.ravel(start).tolist(), sigma, budget, rng)
-        if not self.scores:
-            self.scores.append(attempt(start))
-        for score in self.scores[1:]:
-            learner.tell(score.fitness)
-        while True:
-            self.scores.append(attempt(_gait(learner.candidate)))
-            learner.tell(self.scores[-1].fitness)
-            if learner.done:
-                break
-            if self.stopwatch.expired:
+        settings, attempts = self.settings, self.attempts
+        if not attempts:
+            attempts.append(Attempt(np.ravel(start).tolist(), score(start)))
+        before = attempts[0]
+        # A Lamarckian child must not end slower than the gait that it was given.
+        to_beat = before.score.fitness if settings.inheritance == "lamarckian" else None
+        sigma, budget = settings.learning_sigma, settings.learning_trials
+        learner = Learner(before.candidate, sigma, budget, rng, to_beat)
+        for earlier in attempts[1:]:
+            learner.tell(earlier.candidate, earlier.score.fitness)
+        while not learner.done:
+            candidate = learner.ask()
+            attempts.append(Attempt(candidate, score(_gait(candidate))))
+            learner.tell(candidate, attempts[-1].score.fitness)
+            if self.stopwatch.expired and not learner.done:
                 return None
 
-        before, *attempts = self.scores
+        if learner.best_trial is None and to_beat is not None:
+            gait, after = start, before.score
+        else:
+            best = attempts[1 + (learner.best_trial or 0)]
+            gait, after = _gait(best.candidate), best.score
         return {
-            "score": list(attempts[learner.best_trial]),
-            "trials": len(self.scores),
-            "failed_trials": sum(score.speed is None for score in self.scores),
-            "before": list(before),
+            "score": list(after),
+            "trials": len(attempts),
+            "failed_trials": sum(attempt.score.speed is None for attempt in attempts),
+            "before": list(before.score),
             "learned": {
                 "start": start,
-                "oscillators": _gait(learner.best_candidate),
+                "oscillators": gait,
                 "curve": [list(point) for point in learner.curve],
             },
         }
 
 
-def _gait(candidate: Floats) -> Gait:
-    return candidate.clip(-LEARNING_BOUND, LEARNING_BOUND).reshape(-1, 3).tolist()
+def _gait(candidate: list[float]) -> Gait:
+    return np.clip(candidate, -LEARNING_BOUND, LEARNING_BOUND).reshape(-1, 3).tolist()

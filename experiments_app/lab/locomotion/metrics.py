@@ -33,7 +33,7 @@ BODY_METRICS = (
     Metric("touch_sensor_count", "Touch sensors", "modules"),
 )
 ROBOT_METRICS = (
-    Metric("speed", "Speed", SPEED, "Of the centre of mass, straight from start to end."),
+    Metric("speed", "Speed", SPEED, "Of the tracked point, straight from start to end."),
     Metric("fitness", "Fitness", "", FITNESS_HELP),
     Metric("speed_before", "Speed before learning", SPEED, "With the gait that learning began at."),
     Metric("learning_delta", "Learning delta", SPEED, "Speed after learning minus speed before."),

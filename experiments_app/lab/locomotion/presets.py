@@ -1,7 +1,8 @@
 """Ready-made locomotion experiments."""
 
-from ..physics.engine import installed_engines
 from ..records import Json, Preset
+
+AS_THE_AUTHORS_MEASURED = {"tracked_point": "core"}
 
 
 def _preset(
@@ -50,7 +51,6 @@ PRESETS = (
         "Evolve a walker",
         "Bodies and brains evolve together, from twitching to walking.",
         {
-            "engine": next(iter(installed_engines())),  # PyBullet, where there is one
             "population": 60,
             "offspring": 30,
             "generations": 28,
@@ -73,7 +73,7 @@ PRESETS = (
         "walkers-hour",
         "Miras et al. 2020, scaled down",
         "The paper's comparison with a fifth of the population, 25 generations and six runs each.",
-        _open_loop(20, 25),
+        _open_loop(20, 25) | AS_THE_AUTHORS_MEASURED,
         _both_arms(100),
         replicates=6,
     ),
@@ -81,7 +81,7 @@ PRESETS = (
         "walkers-paper",
         "Miras et al. 2020, in full",
         "Evolution with and without learning, as in the paper: ten runs each, 1.6 million trials.",
-        _open_loop(100, 30),
+        _open_loop(100, 30) | AS_THE_AUTHORS_MEASURED,
         _both_arms(100),
         replicates=10,
     ),

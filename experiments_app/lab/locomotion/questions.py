@@ -5,17 +5,16 @@ from dataclasses import replace
 from pydantic import ConfigDict
 
 from ..errors import InputError, Problem
-from ..physics import trust
-from ..physics.trial import Simulator
 from ..physics.world import Terrain
 from ..records import Individual, Job, Json, Outcome
 from ..settings import StrictModel
 from ..study import CHECK, REPLAY
+from .check import check
 from .encodings import encoding
 from .geometry import is_self_touching
 from .phenotype import Phenotype
 from .scene import Scene, scene
-from .scoring import CM_PER_M, SELF_TOUCHING, Score, Stopwatch, run_trial
+from .scoring import SELF_TOUCHING, Score, Stopwatch, open_simulator, run_trial
 from .settings import LocomotionSettings
 
 WHAT_IF = "what-if"
@@ -119,7 +118,7 @@ def answer(payload: Json, deadline: float) -> Outcome:
         walker = walker.with_oscillators(payload["gait"])
     stopwatch = Stopwatch(deadline)
     if payload["kind"] == CHECK:
-        outcome = _check(settings, walker, payload, stopwatch)
+        outcome = check(settings, walker, payload, stopwatch)
     else:
         with stopwatch:
             outcome = Outcome(dict(_replay(settings, walker, WhatIfOptions(**payload["options"]))))
@@ -136,7 +135,7 @@ def _replay(settings: LocomotionSettings, walker: Phenotype, changes: WhatIfOpti
     score, recording = Score(None, None, SELF_TOUCHING), None
     if not is_self_touching(walker.robot):
         controller = walker.controller(settings.feedback)
-        with Simulator(settings.engine, walker.robot, settings.world) as simulator:
+        with open_simulator(settings, walker.robot) as simulator:
             score, recording = run_trial(settings, simulator, walker.body, controller, record=True)
     return {
         **scene(settings, walker),
@@ -146,27 +145,3 @@ def _replay(settings: LocomotionSettings, walker: Phenotype, changes: WhatIfOpti
         "fitness": score.fitness,
         "note": score.note,
     }
-
-
-def _check(
-    settings: LocomotionSettings, walker: Phenotype, payload: Json, stopwatch: Stopwatch
-) -> Outcome:
-    """The answer has a `verdict`, a `summary` and `speeds`: each a key, label and speed in cm/s."""
-    if is_self_touching(walker.robot):
-        summary = f"It has no speed to check: {SELF_TOUCHING}."
-        return Outcome({"verdict": "no verdict", "summary": summary, "speeds": []})
-    probes, controller = trust.probes(settings.engine), walker.controller(settings.feedback)
-    speeds: dict[str, float | None] = dict(payload.get("speeds", {}))
-    for probe in (probe for probe in probes if probe.key not in speeds):
-        if stopwatch.expired:
-            return Outcome(payload | {"speeds": speeds}, False, len(speeds) / len(probes))
-        with stopwatch:
-            trial = probe.run(walker.robot, controller, settings.world, settings.trial_seconds)
-        speeds[probe.key] = trial.speed
-    verdict, summary = trust.judge(speeds)
-    rows = [
-        {"key": probe.key, "label": probe.label, "speed": speed and CM_PER_M * speed}
-        for probe in probes
-        for speed in [speeds[probe.key]]
-    ]
-    return Outcome({"verdict": verdict, "summary": summary, "speeds": rows})

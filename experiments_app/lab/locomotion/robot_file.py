@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import yaml
 
+from ..errors import InputError
+from ..files import refuse_other_kinds
 from ..records import Json
 from .body import MAX_MODULES, SLOTS, Body, Module, ModuleType
 from .brain import STILL, Brain, Connection, Oscillator
@@ -36,7 +38,14 @@ class _Listed(NamedTuple):
 @lru_cache(maxsize=8)  # a run with a fixed body reads its file for every job
 def read_robot(text: str) -> Phenotype:
     """A brain that is missing or of another kind leaves the hinges still, and a note."""
-    root = read_yaml(text)
+    try:
+        return _read_robot(read_yaml(text))
+    except InputError:
+        refuse_other_kinds(text, "a robot file")
+        raise
+
+
+def _read_robot(root: Node) -> Phenotype:
     if not root["body"]:
         raise root.error("a robot file needs a “body”")
     listed: list[_Listed] = []

@@ -1,11 +1,13 @@
 """What the viewer draws. Lengths are in metres, z is up, and +y is the core's front."""
 
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from ..records import Json
 from .body import ModuleType
 from .phenotype import Phenotype
-from .settings import LocomotionSettings
+
+if TYPE_CHECKING:  # the settings draw pictures of their files
+    from .settings import LocomotionSettings
 
 
 class SceneBox(TypedDict):
@@ -33,9 +35,10 @@ class Scene(TypedDict):
     hinges: list[SceneHinge]
     terrain: Json  # see physics.world.World.to_json
     target: list[float] | None  # x and y, if that is the task
+    tracked_point: str  # a recording has the core in `positions`, the centre of mass in `path`
 
 
-def scene(settings: LocomotionSettings, walker: Phenotype) -> Scene:
+def scene(settings: "LocomotionSettings", walker: Phenotype) -> Scene:
     return {
         "boxes": scene_boxes(walker),
         "hinges": [
@@ -49,6 +52,7 @@ def scene(settings: LocomotionSettings, walker: Phenotype) -> Scene:
         ],
         "terrain": settings.world.to_json(),
         "target": [settings.target_x, settings.target_y] if settings.task == "target" else None,
+        "tracked_point": settings.tracked_point,
     }
 
 

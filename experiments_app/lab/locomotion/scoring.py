@@ -5,8 +5,8 @@ import time
 from typing import NamedTuple
 
 from ..physics.recording import Recording
-from ..physics.robot import Controller, Floats
-from ..physics.trial import Simulator
+from ..physics.robot import Controller, Floats, Robot
+from ..physics.trial import Simulator, Trial
 from .body import Body
 from .descriptors import descriptors
 from .fitness import Walk, own_fitness
@@ -46,6 +46,10 @@ class Stopwatch:
         self._has_worked = True
 
 
+def open_simulator(settings: LocomotionSettings, robot: Robot) -> Simulator:
+    return Simulator(settings.engine, robot, settings.world, None, settings.tracked_point)
+
+
 def run_trial(
     settings: LocomotionSettings,
     simulator: Simulator,
@@ -55,16 +59,20 @@ def run_trial(
 ) -> tuple[Score, Recording | None]:
     record = record or bool(settings.fitness_function)
     trial = simulator.run(controller, settings.trial_seconds, record=record)
+    return score_of(settings, body, trial), trial.recording
+
+
+def score_of(settings: LocomotionSettings, body: Body, trial: Trial) -> Score:
+    """For a fitness function, the trial must have been recorded."""
     if trial.end is None or trial.speed is None:
-        return Score(None, None, f"its trial failed: {trial.failure}"), None
+        return Score(None, None, f"its trial failed: {trial.failure}")
     speed = CM_PER_M * trial.speed
     fitness = _task_fitness(settings, speed, trial.start, trial.end, trial.seconds)
     if not (settings.fitness_function and trial.recording):
-        return Score(speed, fitness), trial.recording
+        return Score(speed, fitness)
     walk = Walk(trial.seconds, speed, fitness, descriptors(body), trial.recording)
     own = own_fitness(settings.fitness_function, walk)
-    note = "the fitness function gave it none" if own is None else ""
-    return Score(speed, own, note), trial.recording
+    return Score(speed, own, "the fitness function gave it none" if own is None else "")
 
 
 def _task_fitness(

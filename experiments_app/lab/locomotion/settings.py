@@ -1,6 +1,7 @@
 """The settings of a locomotion experiment."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Literal, Self
 
@@ -8,16 +9,23 @@ from pydantic import field_validator, model_validator
 
 from ..errors import InputError, Problem
 from ..physics.engine import ENGINES, installed_engines
+from ..physics.trial import TrackedPoint
 from ..physics.world import Terrain, World
-from ..settings import Settings, setting
+from ..records import Json, Preview
+from ..settings import Proposal, Settings, setting
 from .body import MAX_MODULES
 from .develop import PAPER_MAX_MODULES
 from .fitness import find_function, installed_functions
 from .genotype import read_genotype
 from .geometry import is_self_touching
+from .previews import grown, preview
 from .robot_file import read_robot
+from .spelling import check_spelling
 
 EVOLUTION, LEARNING, ROBOTS, TRIALS, GROUND = "Evolution", "Learning", "Robots", "Trials", "Ground"
+# Friction, over that at which everything slides. With less, long bodies creep even when frozen.
+GRIP_TO_EVOLVE = 1.1
+FILE_NAME = re.compile(r"[^\n{}]{1,300}\.(?:ya?ml|txt|json)", re.IGNORECASE)
 
 
 class LocomotionSettings(Settings):
@@ -93,7 +101,7 @@ class LocomotionSettings(Settings):
     learning_trials: int = setting(
         0,
         "Learning trials",
-        "How many trials each new robot may spend on tuning its gait. 0 is no learning.",
+        "How many trials each new robot spends on tuning its gait. 0 is no learning.",
         group=LEARNING,
         unit="trials",
         paper="0 and 100",
@@ -147,6 +155,7 @@ class LocomotionSettings(Settings):
         "A Revolve robot (.yaml), for a body that is fixed from a file.",
         group=ROBOTS,
         widget="file",
+        proposes=Proposal("", "body", "file", "The body now comes from the robot file."),
     )
     genotype_file: str = setting(
         "",
@@ -175,9 +184,9 @@ class LocomotionSettings(Settings):
     )
 
     engine: Literal["pybullet", "mujoco"] = setting(
-        "pybullet",
+        next(iter(installed_engines())),  # PyBullet, where there is one
         "Physics engine",
-        "MuJoCo is several times as fast.",
+        "MuJoCo is several times as fast, and the default where PyBullet is not installed.",
         group=TRIALS,
         paper="Gazebo with ODE",
         main=True,
@@ -200,6 +209,14 @@ class LocomotionSettings(Settings):
         group=TRIALS,
         paper="any direction",
         choices={"any": "Any direction", "forward": "Forward only", "target": "Toward a target"},
+    )
+    tracked_point: TrackedPoint = setting(
+        "centre-of-mass",
+        "Point tracked",
+        "Whose path is scored. A long body can swing its core forward without walking.",
+        group=TRIALS,
+        paper="the centre of mass in the text, the core in the authors' software",
+        choices={"centre-of-mass": "Centre of mass", "core": "Core"},
     )
     target_x: float = setting(
         1.0,
@@ -235,6 +252,13 @@ class LocomotionSettings(Settings):
         group=GROUND,
         paper="flat",
         choices={"flat": "Flat", "tilted": "Tilted", "rough": "Rough"},
+        proposes=Proposal(
+            "tilted",
+            "task",
+            "forward",
+            "The task is now “Forward only”, since “Any direction” rewards rolling downhill.",
+            for_all_conditions=True,
+        ),
     )
     friction: float = setting(
         1.0,
@@ -282,6 +306,10 @@ class LocomotionSettings(Settings):
             self.terrain_seed,
         )
 
+    @property
+    def selects_for_speed(self) -> bool:
+        return self.task == "any" and not self.fitness_function
+
     @classmethod
     def choices_here(cls, key: str) -> Mapping[str, str] | None:
         if key == "engine":
@@ -290,13 +318,53 @@ class LocomotionSettings(Settings):
             return {"": "The task's own"} | {name: name for name in sorted(installed_functions())}
         return None
 
-    def require_installed(self) -> None:
-        """Apart from validation, so that stored settings can be read on any machine."""
+    def missing_software(self) -> list[Problem]:
+        problems = []
         if self.engine not in (installed := installed_engines()):
             message = f"{ENGINES[self.engine].label} is not installed; use {' or '.join(installed)}"
-            raise InputError([Problem(("engine",), message)])
+            problems.append(Problem(("engine",), message))
         if self.fitness_function:
-            find_function(self.fitness_function)
+            try:
+                find_function(self.fitness_function)
+            except InputError as error:
+                problems += error.problems
+        return problems
+
+    def require_installed(self) -> None:
+        if problems := self.missing_software():
+            raise InputError(problems)
+
+    def launch_problems(self) -> list[Problem]:
+        problems = self.missing_software()
+        least = math.ceil(100 * GRIP_TO_EVOLVE * self.world.sliding_friction) / 100
+        if self.friction < least:
+            message = f"should be at least {least:g} at this tilt, or sliding counts as walking"
+            problems.append(Problem(("friction",), message))
+        try:
+            check_spelling(self.robot_file)
+        except InputError as error:
+            problems.append(Problem(("robot_file",), str(error)))
+        return problems
+
+    def previews(self) -> Mapping[str, Preview]:
+        if self.genotype_file:
+            return {"genotype_file": preview(grown(self.genotype_file, self.max_modules))}
+        return {"robot_file": preview(read_robot(self.robot_file))} if self.robot_file else {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_robot_file_is_the_body(cls, values: Json) -> Json:
+        return {"body": "file"} | values if str(values.get("robot_file", "")).strip() else values
+
+    @field_validator("robot_file", "genotype_file")
+    @classmethod
+    def _is_no_path(cls, text: str) -> str:
+        if FILE_NAME.fullmatch(text.strip()):
+            raise InputError(
+                "takes the file's text, not its name; in a definition file, paste the text "
+                "between two lines of '''"
+            )
+        return text
 
     @field_validator("genotype_file")
     @classmethod
@@ -311,6 +379,8 @@ class LocomotionSettings(Settings):
         if not text.strip():
             return ""
         robot = read_robot(text).robot
+        if not robot.hinges or is_self_touching(robot):
+            check_spelling(text)  # the likelier cause
         if not robot.hinges:
             raise InputError("this body has no hinges, so it has no gait to find")
         if is_self_touching(robot):
@@ -319,7 +389,7 @@ class LocomotionSettings(Settings):
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
-        slope = math.tan(abs(self.world.slope))
+        slope = self.world.sliding_friction
         faults = (
             (
                 "friction",

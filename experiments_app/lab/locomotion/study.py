@@ -1,6 +1,7 @@
 """The locomotion study: modular walkers that grow from L-systems (Miras et al. 2020)."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import blake2b
 from typing import Any
 
 from ..physics.engine import ENGINES, installed_engines
@@ -30,7 +31,7 @@ class Locomotion(Study[LocomotionSettings]):
     name = "locomotion"
     title = "Walking robots"
     summary = "Modular robots evolve their bodies and brains to walk, and may learn as they live."
-    version = 1
+    version = 2
     paper = PAPER
     settings_model = LocomotionSettings
     metrics = SAMPLE_METRICS
@@ -57,7 +58,7 @@ class Locomotion(Study[LocomotionSettings]):
         return run_cost(settings)
 
     def headline(self, settings: LocomotionSettings) -> tuple[str, str]:
-        key = "speed" if settings.task == "any" and not settings.fitness_function else "fitness"
+        key = "speed" if settings.selects_for_speed else "fitness"
         return f"{key}_mean", key
 
     def scale(self, settings: LocomotionSettings, metric: str) -> str:
@@ -94,10 +95,14 @@ class Locomotion(Study[LocomotionSettings]):
                 simulator.run(spider.controller(feedback=True), seconds=0.25)
 
     def anonymous(self, settings: LocomotionSettings) -> LocomotionSettings:
-        if not settings.robot_file:
-            return settings
-        plain = write_robot(read_robot(settings.robot_file), "robot")
-        return settings.model_copy(update={"robot_file": plain})
+        plain = {}
+        if settings.robot_file:
+            plain["robot_file"] = write_robot(read_robot(settings.robot_file), "robot")
+        if settings.fitness_function:
+            # Too short to give the name away, yet it tells one experiment's functions apart.
+            digest = blake2b(settings.fitness_function.encode(), digest_size=2).hexdigest()
+            plain["fitness_function"] = f"withheld-{digest}"
+        return settings.model_copy(update=plain)
 
     def read_state(self, state: Json) -> tuple[LocomotionSettings, int]:
         evolution = Evolution.from_json(state)

@@ -45,13 +45,14 @@ def _learning(settings: LocomotionSettings) -> str:
     if not settings.learning_trials:
         return ""
     inheritance = (
-        "Inherited hinges started from their parent's learned values (Lamarckian inheritance)."
+        "Inherited hinges started from their parent's learned values, and that starting gait "
+        "counted as a candidate (Lamarckian inheritance)."
         if settings.inheritance == "lamarckian"
         else "Learned values were not passed on."
     )
     return (
         f"Each new robot tuned its oscillators by CMA-ES (σ = {settings.learning_sigma:g}, from "
-        f"{settings.learning_start} values) for at least {settings.learning_trials:,} trials, and "
+        f"{settings.learning_start} values) for {settings.learning_trials:,} trials, and "
         f"kept the best. {inheritance}"
     )
 
@@ -71,10 +72,11 @@ def _trials(settings: LocomotionSettings) -> str:
 
 
 def fitness(settings: LocomotionSettings) -> str:
+    point = "the core" if settings.tracked_point == "core" else "the centre of mass"
     task = {
-        "any": "the speed of the centre of mass in any direction",
-        "forward": "the forward velocity of the centre of mass, a tenth of it if negative",
-        "target": "the rate at which the centre of mass neared a target at "
+        "any": f"the speed of {point} in any direction",
+        "forward": f"the forward velocity of {point}, a tenth of it if negative",
+        "target": f"the rate at which {point} neared a target at "
         f"({settings.target_x:g} m, {settings.target_y:g} m)",
     }[settings.task]
     if settings.fitness_function:

@@ -19,7 +19,7 @@ class Node:
     """A value in a file. An absent or null one reads as an empty mapping, list or text."""
 
     def __init__(self, name: str, node: yaml.Node | None, line: int = 1) -> None:
-        self.name = name[:40]
+        self.name, self._key_line = name[:40], line
         self._line = _line(node.start_mark) if node else line
         self._node = None if node is None or node.value in ("", "~", "null") else node
 
@@ -33,13 +33,20 @@ class Node:
     def error(self, message: str) -> InputError:
         return InputError(f"line {self._line}: {message}")
 
+    def key_error(self, message: str) -> InputError:
+        return InputError(f"line {self._key_line}: {message}")
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self._node, yaml.MappingNode)
+
     def fields(self) -> dict[str, "Node"]:
         fields: dict[str, Node] = {}
         for key_node, value in self._content(yaml.MappingNode, "a mapping of keys to values"):
             key = Node("a key", key_node)
             if (name := key.text()) in fields:
                 raise key.error(f"“{name[:40]}” appears twice in {self.name}")
-            fields[name] = Node(name, value)
+            fields[name] = Node(name, value, key._line)
         return fields
 
     def entries(self) -> list["Node"]:

@@ -21,7 +21,11 @@ from experiments_app.lab.physics.world import CELL, World
 QUARTER_TURN = (0, 0, 0.5**0.5, 0.5**0.5)
 CATCH_UP = 0.5  # the share of a hinge's lag that its motor makes up in one step
 MOST_OWED = 0.02  # radians; a stalled motor forgets any more lag than this at each tick
-CONTACT = {"contactStiffness": 1000, "contactDamping": 40}  # gives about as much as MuJoCo's ground
+# The ground gives about as much as MuJoCo's. Anchors keep a resting robot from creeping over it.
+CONTACT = {"contactStiffness": 1000, "contactDamping": 40, "frictionAnchor": 1}
+SOLVED = 1e-10  # (m/s)²; at the default, the solver stops while a robot still drifts 0.03 cm/s
+# Where friction has little to spare on a slope, the solver takes longer to find the grip.
+TIGHT_GRIP, TIGHT_GRIP_EFFORT = 1.3, 4
 CURRENT = {"computeForwardKinematics": True}  # otherwise a link's pose is one step old
 FLOOR = (100, 100, 1)  # half edges; a plane would find only one contact point a step
 
@@ -59,6 +63,8 @@ class Adapter:
 
     def __init__(self, robot: Robot, world: World, precision: Precision) -> None:
         self._robot, self._world, self._precision = robot, world, precision
+        is_tight = world.friction < TIGHT_GRIP * world.sliding_friction
+        self._iterations = precision.iterations * (TIGHT_GRIP_EFFORT if is_tight else 1)
         self._urdf = to_urdf(robot, precision.rotor_inertia)
         self._links = np.array([box.link for box in robot.boxes])
         self._masses = np.bincount(self._links, [box.mass for box in robot.boxes])
@@ -73,10 +79,11 @@ class Adapter:
         # Contact caches and the order of collision pairs outlive a reset of the pose.
         client = self._client
         client.resetSimulation()
-        client.setGravity(*self._world.gravity)
+        self.set_gravity(self._world.gravity)
         client.setPhysicsEngineParameter(
             fixedTimeStep=self._precision.step,
-            numSolverIterations=self._precision.iterations,
+            numSolverIterations=self._iterations,
+            solverResidualThreshold=SOLVED,
             enableFileCaching=0,
             deterministicOverlappingPairs=1,
         )
@@ -84,6 +91,9 @@ class Adapter:
         self._add_robot(pose)
         self._due = np.zeros(len(self._joints))  # the angles that the commanded speeds add up to
         self._steps = 0
+
+    def set_gravity(self, gravity: Vector) -> None:
+        self._client.setGravity(*gravity)
 
     def advance(self, speeds: Floats, steps: int) -> None:
         # The solver stops before a long chain's motors have their speeds, so the chain would sag.

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import NamedTuple, Protocol
 
 from experiments_app.lab.errors import InputError
-from experiments_app.lab.physics.robot import Floats, Robot
+from experiments_app.lab.physics.robot import Floats, Robot, Vector
 from experiments_app.lab.physics.world import World
 
 TICK = 0.125  # seconds between two commands to the servos
@@ -30,6 +30,8 @@ class Engine(Protocol):
 
     def place(self, pose: Floats) -> None:
         """Forget all that happened, and put the robot at rest with its core in this pose."""
+
+    def set_gravity(self, gravity: Vector) -> None: ...
 
     def advance(self, speeds: Floats, steps: int) -> None:
         """Step, while each motor tries to turn at its speed."""

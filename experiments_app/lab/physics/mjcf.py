@@ -9,10 +9,15 @@ from experiments_app.lab.physics.markup import add, to_text
 from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Robot
 from experiments_app.lab.physics.world import FIELD_TILES, TILE, Start, World, start_pose
 
-MOTOR_GAIN = 1.0  # N·m for each rad/s that a hinge lags its command
+# N·m for each rad/s that a hinge lags its command. `implicitfast` takes a motor at its torque limit
+# explicitly, so from 2 × armature / step on, it would swing from one limit to the other.
+MOTOR_GAIN = 0.75
 # Contacts and stops settle in this time, critically damped. MuJoCo would stretch anything shorter
 # to two steps, and half the step would then mean other ground.
 SOFTNESS = (0.025, 1)
+# Relative to the ground's hardness. At 1, sliding boxes skip, and gaits come to depend on the step.
+FRICTION_HARDNESS = 0.25
+TOLERANCE = 1e-6
 SPARSE_FROM_HINGES = 25  # measured: dense matrices are 10% faster below, and slower above
 
 
@@ -30,12 +35,16 @@ def to_mjcf(
         iterations=precision.iterations,
         gravity=world.gravity,
         integrator="implicitfast",
+        cone="elliptic",  # a pyramid grips better along the axes than between them
+        tolerance=TOLERANCE,
         jacobian="sparse" if len(robot.hinges) >= SPARSE_FROM_HINGES else "dense",
     )
     flags = add(option, "flag", island="disable")
-    if world.slope:
+    if world.is_level:
+        option.set("impratio", str(FRICTION_HARDNESS))
+    else:
         # Soft friction would let a motionless robot creep downhill, and that would count as speed.
-        option.set("noslip_iterations", "2")
+        option.set("noslip_iterations", "2" if world.slope else "1")
         flags.set("primalnoslip", "enable")
     default = add(model, "default")
     add(default, "geom", type="box", friction=world.friction, solref=SOFTNESS)

@@ -6,7 +6,7 @@ import numpy as np
 
 from experiments_app.lab.physics.engine import Precision
 from experiments_app.lab.physics.mjcf import to_mjcf
-from experiments_app.lab.physics.robot import Floats, Robot
+from experiments_app.lab.physics.robot import Floats, Robot, Vector
 from experiments_app.lab.physics.world import World
 
 # Warnings would go to the console and to a file in the working directory. We read their counts.
@@ -39,6 +39,9 @@ class Adapter:
     def place(self, pose: Floats) -> None:
         mujoco.mj_resetData(self._model, self._data)
         self._qpos[:7] = pose[[0, 1, 2, 6, 3, 4, 5]]
+
+    def set_gravity(self, gravity: Vector) -> None:
+        self._model.opt.gravity[:] = gravity
 
     def advance(self, speeds: Floats, steps: int) -> None:
         self._ctrl[:] = speeds

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -10,22 +10,28 @@ from experiments_app.lab.compiled import kernel
 from experiments_app.lab.physics.engine import ENGINES, TICK, Precision, open_engine
 from experiments_app.lab.physics.recording import Recorder, Recording
 from experiments_app.lab.physics.robot import HINGE_RANGE, Controller, Floats, Robot
-from experiments_app.lab.physics.world import TILE, Start, World, start_pose
+from experiments_app.lab.physics.world import TILE, UPRIGHT, Start, World, start_pose
 
 SERVO_GAIN = 0.9  # rad/s for each radian from the target
 SERVO_SPEED = 1.0  # rad/s
 OUTPUT_MARGIN = 1e-5  # an oscillator's output stays this far inside 0..1
 SHORTEST_PERIOD = 1e-6
 
+RESTING_SPEED = 1e-4  # m/s
+RESTING_TICKS = 2
+LONGEST_SETTLING = 5.0  # seconds
+
 TICKS_PER_CHECK = 8
 # No walking robot comes near these: the best gaits make a tenth of that speed.
 IMPOSSIBLE_SPEED = 1.0
 IMPOSSIBLE_ANGLE = 2 * HINGE_RANGE
 
+TrackedPoint = Literal["centre-of-mass", "core"]
+
 
 @dataclass(frozen=True)
 class Trial:
-    """Where the centre of mass went. A failed trial has no end."""
+    """Where the tracked point went. A failed trial has no end."""
 
     seconds: float
     start: Floats
@@ -48,8 +54,9 @@ class Simulator:
         robot: Robot,
         world: World = World(),  # noqa: B008 (it is immutable)
         precision: Precision | None = None,
+        tracked_point: TrackedPoint = "centre-of-mass",
     ) -> None:
-        self._robot, self._world = robot, world
+        self._robot, self._world, self._tracked_point = robot, world, tracked_point
         self._precision = precision or ENGINES[engine].precision
         self._engine = open_engine(engine, robot, world, self._precision)
 
@@ -75,9 +82,11 @@ class Simulator:
         outputs, speeds = np.full(len(oscillators), 0.5), np.zeros(len(oscillators))
 
         engine.place(start_pose(self._robot, self._world, start))
+        if not self._world.is_level:
+            self._settle()
         recorder = Recorder(engine, self._robot, self._precision) if record else None
         advance = (recorder or engine).advance
-        first = last = engine.centre_of_mass()
+        first, last = self._position(), engine.centre_of_mass()
         for tick in range(1, ticks + 1):
             advance(speeds, steps)
             if tick % TICKS_PER_CHECK == 0 or tick == ticks:
@@ -91,9 +100,31 @@ class Simulator:
             time = start.clock + tick * TICK
             _oscillate(oscillators, sensor_weights, self_weights, time, readings, outputs)
             _servo(outputs, engine.angles(), speeds)
-        return Trial(
-            ticks * TICK, first, last, recording=recorder.recording() if recorder else None
-        )
+        recording = recorder.recording() if recorder else None
+        return Trial(ticks * TICK, first, self._position(), recording=recording)
+
+    def _position(self) -> Floats:
+        is_core = self._tracked_point == "core"
+        return self._engine.core_pose()[:3] if is_core else self._engine.centre_of_mass()
+
+    def _settle(self) -> None:
+        """Let the robot come to rest, or its slide into the nearest dip would count as speed.
+
+        A slope is tilted only afterwards, since a robot that lands on one may never stop sliding.
+        """
+        engine, hinges = self._engine, len(self._robot.hinges)
+        at_rest, speeds = np.full(hinges, 0.5), np.zeros(hinges)
+        engine.set_gravity(UPRIGHT)
+        centre, resting_ticks = engine.centre_of_mass(), 0
+        for _ in range(round(LONGEST_SETTLING / TICK)):
+            engine.advance(speeds, self._precision.steps_per_tick)
+            _servo(at_rest, engine.angles(), speeds)
+            before, centre = centre, engine.centre_of_mass()
+            is_resting = math.dist(before, centre) < RESTING_SPEED * TICK
+            resting_ticks = resting_ticks + 1 if is_resting else 0
+            if resting_ticks == RESTING_TICKS:
+                break
+        engine.set_gravity(self._world.gravity)
 
     def _checked(self, controller: Controller) -> Controller:
         """The kernels check no bounds."""

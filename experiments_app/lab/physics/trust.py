@@ -1,21 +1,19 @@
-"""The trust check: does a gait keep its speed when the simulation changes?
+"""The trust check: does a gait keep its score when the simulation changes, and lose it when frozen?
 
-The caller runs the probes one at a time, so that it can do other work between them.
+The caller runs and scores the probes one at a time, so that it can do other work between them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from experiments_app.lab.physics.engine import ENGINES, Precision, installed_engines
-from experiments_app.lab.physics.robot import Controller, Robot
-from experiments_app.lab.physics.trial import Simulator, Trial
-from experiments_app.lab.physics.world import Start, World
+from experiments_app.lab.physics.world import Start
 
-SLOWEST_JUDGED = 0.002  # m/s
 SHARE_TO_KEEP = 0.5
 OTHER_STARTS = 3
+ORIGINAL, REFINED, FROZEN = "original", "refined", "frozen"
 
-Verdict = Literal["robust", "engine-dependent", "artefact", "no verdict"]
+Verdict = Literal["robust", "unchecked", "engine-dependent", "artefact", "no verdict"]
 
 
 class Probe(NamedTuple):
@@ -24,10 +22,6 @@ class Probe(NamedTuple):
     engine: str
     precision: Precision
     start: Start = Start()
-
-    def run(self, robot: Robot, controller: Controller, world: World, seconds: float) -> Trial:
-        with Simulator(self.engine, robot, world, self.precision) as simulator:
-            return simulator.run(controller, seconds, self.start)
 
 
 class Judgement(NamedTuple):
@@ -39,12 +33,13 @@ def probes(engine: str, precision: Precision | None = None) -> list[Probe]:
     """The trials to try on a robot that was scored in this engine. The first repeats its own."""
     own = precision or ENGINES[engine].precision
     return [
-        Probe("original", f"As scored, in {ENGINES[engine].label}", engine, own),
-        Probe("refined", "At half the time step", engine, own.refined()),
+        Probe(ORIGINAL, f"As scored, in {ENGINES[engine].label}", engine, own),
+        Probe(FROZEN, "With every hinge frozen", engine, own),
+        Probe(REFINED, "At half the time step", engine, own.refined()),
         *(
-            Probe("other_engine", f"In {ENGINES[other].label}", other, ENGINES[other].precision)
-            for other in installed_engines()
-            if other != engine
+            Probe(f"engine_{name}", f"In {ENGINES[name].label}", name, ENGINES[name].precision)
+            for name in installed_engines()
+            if name != engine
         ),
         *(
             Probe(f"start_{seed}", f"From another start ({seed})", engine, own, Start.varied(seed))
@@ -53,25 +48,30 @@ def probes(engine: str, precision: Precision | None = None) -> list[Probe]:
     ]
 
 
-def judge(speeds: Mapping[str, float | None]) -> Judgement:
-    """The verdict from each probe's speed, by its key. A failed trial's speed is None."""
-    original, refined = speeds["original"], speeds["refined"]
-    if original is None:
-        return Judgement("no verdict", "Its own trial fails, so it has no speed to check.")
-    if original < SLOWEST_JUDGED:
-        return Judgement("no verdict", f"It makes under {SLOWEST_JUDGED * 100:g} cm/s.")
+def judge(tried: Sequence[Probe], kept: Mapping[str, float | None], what: str) -> Judgement:
+    """The verdict from the share of its `what` that the robot keeps in each probe, by key.
 
-    def outcome(speed: float | None) -> str:
-        return (
-            "its trial fails" if speed is None else f"it keeps {speed / original:.0%} of its speed"
-        )
+    A probe that gave no score keeps None.
+    """
 
-    at_half_step = f"At half the time step {outcome(refined)}"
-    if (refined or 0) < SHARE_TO_KEEP * original:
+    def holds(key: str) -> bool:
+        return (kept[key] or 0) >= SHARE_TO_KEEP
+
+    def outcome(key: str) -> str:
+        share = kept[key]
+        if share is None:
+            return f"it gets no {what}"
+        return f"it keeps {share:.0%} of its {what}" if share >= 0 else f"it loses all its {what}"
+
+    if holds(FROZEN):
+        reason = f"With every hinge frozen {outcome(FROZEN)}, so it falls or slides."
+        return Judgement("artefact", reason)
+    at_half_step = f"At half the time step {outcome(REFINED)}"
+    if not holds(REFINED):
         return Judgement("artefact", f"{at_half_step}.")
-    if "other_engine" not in speeds:
-        return Judgement("robust", f"{at_half_step}. No other engine is installed to try it in.")
-    other = speeds["other_engine"]
-    reason = f"{at_half_step}, and in the other engine {outcome(other)}."
-    holds = (other or 0) >= SHARE_TO_KEEP * original
-    return Judgement("robust" if holds else "engine-dependent", reason)
+    others = [probe for probe in tried if probe.engine != tried[0].engine]
+    if not others:
+        return Judgement("unchecked", f"{at_half_step}. No other engine is installed to try it in.")
+    elsewhere = (f"in {ENGINES[probe.engine].label} {outcome(probe.key)}" for probe in others)
+    reason = f"{', and '.join([at_half_step, *elsewhere])}."
+    return Judgement("robust" if all(holds(p.key) for p in others) else "engine-dependent", reason)

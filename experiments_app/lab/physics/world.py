@@ -12,6 +12,7 @@ import numpy as np
 from experiments_app.lab.physics.robot import Floats, Robot, Vector
 
 GRAVITY = 9.8
+UPRIGHT: Vector = (0.0, 0.0, -GRAVITY)
 DROP = 0.0075  # the gap under a robot as it is let go
 CELL = 0.1  # between the grid points of rough ground
 TILE_CELLS = 32
@@ -38,8 +39,17 @@ class World:
         return 0.0, -GRAVITY * math.sin(self.slope), -GRAVITY * math.cos(self.slope)
 
     @property
+    def sliding_friction(self) -> float:
+        """With no more friction than this, everything slides down the slope."""
+        return math.tan(abs(self.slope))
+
+    @property
     def is_rough(self) -> bool:
         return self.terrain == "rough" and self.bump_height > 0
+
+    @property
+    def is_level(self) -> bool:
+        return not (self.slope or self.is_rough)
 
     def tile(self) -> Floats:
         """Rough ground's heights: [row, column] is at y = row × CELL, x = column × CELL."""

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 
@@ -26,21 +25,26 @@ def generation_size(dimensions: int) -> int:
     return 4 + int(3 * math.log(dimensions))
 
 
-def trials_spent(dimensions: int, budget: int) -> int:
-    """Whole generations run until the budget is spent."""
-    size = generation_size(dimensions)
-    return size * math.ceil(budget / size)
-
-
 class Learner:
-    """Maximises a score. To resume a learner, make it again and tell it the same scores."""
+    """Maximises a score in exactly `budget` trials, so its last generation may be cut short.
 
-    def __init__(self, start: Sequence[float], sigma: float, budget: int, rng: Generator) -> None:
+    To resume a learner, make it again and tell it the same candidates and scores. The scores alone
+    would not do: on another processor, it would propose other candidates.
+    """
+
+    def __init__(
+        self,
+        start: Sequence[float],
+        sigma: float,
+        budget: int,
+        rng: Generator,
+        score_to_beat: float | None = None,
+    ) -> None:
         self.scores: list[float | None] = []
         self.curve: list[CurvePoint] = []
-        self._best_score: float | None = None
-        self._size = generation_size(len(start))
-        self._trials = trials_spent(len(start), budget)
+        self.best_trial: int | None = None  # until a candidate has a score, above any to beat
+        self._best_score = score_to_beat
+        self._size, self._budget = generation_size(len(start)), budget
         options = {
             "popsize": self._size,
             "randn": lambda *shape: rng.standard_normal(shape),
@@ -53,31 +57,32 @@ class Learner:
 
             self._strategy = cma.CMAEvolutionStrategy(list(start), sigma, options)
             self._generation = self._strategy.ask()
-        self.best_trial, self.best_candidate = 0, self.candidate.copy()
 
     @property
     def done(self) -> bool:
-        return len(self.scores) >= self._trials
+        return len(self.scores) >= self._budget
 
-    @property
-    def candidate(self) -> NDArray[np.float64]:
+    def ask(self) -> list[float]:
         """What to try next."""
-        return self._generation[len(self.scores) % self._size]
+        return self._generation[len(self.scores) % self._size].tolist()
 
-    def tell(self, score: float | None) -> None:
-        """Report the candidate's score. None, for a failed trial, ranks last."""
+    def tell(self, candidate: Sequence[float], score: float | None) -> None:
+        """Report a trial. None, for a failed one, ranks last."""
+        place = len(self.scores) % self._size
+        self._generation[place] = np.array(candidate)
         if score is not None and (self._best_score is None or score > self._best_score):
             self._best_score, self.best_trial = score, len(self.scores)
-            self.best_candidate = self.candidate.copy()
         self.scores.append(score)
-        if len(self.scores) % self._size == 0:
-            self._end_generation(self.scores[-self._size :])
+        if place + 1 == self._size or self.done:
+            self._end_generation(self.scores[-(place + 1) :])
 
     def _end_generation(self, scores: Sequence[float | None]) -> None:
         sound = [score for score in scores if score is not None]
         self.curve.append(
             CurvePoint(len(self.scores), self._best_score, fmean(sound) if sound else None)
         )
+        if self.done:
+            return
         last_place = 2 * max(map(abs, sound), default=0) + 1
         costs = [last_place if score is None else -score for score in scores]
         with _quiet_and_serial():

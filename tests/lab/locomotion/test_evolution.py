@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from statistics import fmean
 
 import pytest
@@ -130,12 +131,41 @@ def test_a_learner_records_its_speeds_values_and_curve():
     result = run(body="spider", population=2, generations=1, learning_trials=20)
     robot = result.robots[0]
     metrics, learned = robot.metrics, robot.learned
-    assert result.steps[-1].trials == 2 * (1 + 26)  # two whole generations of 13, and "before"
+    assert result.steps[-1].trials == 2 * (1 + 20)
     assert learned["start"] == [list(each) for each in CLASSICS["spider"].brain.oscillators]
     assert metrics["learning_delta"] == metrics["speed"] - metrics["speed_before"] > 0
-    assert [point[0] for point in learned["curve"]] == [13, 26]
+    assert [point[0] for point in learned["curve"]] == [13, 20]
     assert learned["curve"][-1][1] == robot.score
     assert max(abs(value) for row in learned["oscillators"] for value in row) <= 10
+
+
+def test_every_body_spends_exactly_the_budget():
+    result = run(learning_trials=12, generations=1, trial_seconds=1)
+    learners = [robot for robot in result.robots if robot.learned]
+    assert len({robot.metrics["hinge_count"] for robot in learners}) > 2
+    assert {robot.learned["curve"][-1][0] for robot in learners} == {12}
+    assert result.steps[-1].trials == len(result.robots) + 12 * len(learners)
+
+
+def test_only_a_lamarckian_learner_never_ends_below_its_start():
+    wild = {"body": "spider", "learning_trials": 2, "learning_sigma": 5, "trial_seconds": 5}
+    assert min(r.metrics["learning_delta"] for r in run(**wild).robots) < 0
+    result = run(**wild, inheritance="lamarckian")
+    assert min(robot.metrics["learning_delta"] for robot in result.robots) == 0
+    kept = next(robot for robot in result.robots if robot.metrics["learning_delta"] == 0)
+    assert kept.learned["oscillators"] == kept.learned["start"]
+    assert result.ask(kept, "replay")["speed"] == kept.score == kept.learned["curve"][-1][1]
+
+
+def test_a_stored_score_belongs_to_the_stored_gait_whoever_resumes_the_learner():
+    result = run(body="snake", population=2, generations=1, learning_trials=40)
+    payload = STUDY.jobs(STUDY.start(result.settings, 1, None))[0].payload
+    while not (outcome := STUDY.work(payload, deadline=0)).done:
+        # Another seed stands in for a processor that would propose other candidates.
+        payload = outcome.data | {"seed": outcome.data["seed"] + 1}
+    (life,) = outcome.data["lives"]
+    robot = replace(result.robots[outcome.data["numbers"][0]], learned=life["learned"])
+    assert result.ask(robot, "replay")["speed"] == life["score"][0]
 
 
 def test_equal_learners_learn_afresh():

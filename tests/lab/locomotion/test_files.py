@@ -5,6 +5,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from experiments_app.lab.definition import Definition
 from experiments_app.lab.errors import InputError
 from experiments_app.lab.locomotion.body import FRONT, MAX_MODULES, Module
 from experiments_app.lab.locomotion.brain import STILL, Brain
@@ -189,7 +190,7 @@ def test_a_downloaded_learner_keeps_what_it_learned():
 def test_evaluate_reports_what_the_vectors_hold_and_why_there_is_no_speed():
     vector = next(v for v in VECTORS if v["self_touching"] and v["max_modules"] == 100)
     report = STUDY.evaluate(vector["genotype"], ".txt", {}, trial=False)
-    assert list(report) == ["descriptors", "oscillators"]
+    assert list(report) == ["settings", "descriptors", "oscillators"]
     assert report["descriptors"] == pytest.approx(vector["descriptors"], abs=1e-6)
     assert np.array(report["oscillators"]) == pytest.approx(np.array(vector["oscillators"]))
     report = STUDY.evaluate(vector["genotype"], ".txt", SMALL, trial=True)
@@ -225,3 +226,41 @@ def test_the_urdf_loads_in_pybullet_with_its_mass_and_hinges(tmp_path):
     mass = sum(client.getDynamicsInfo(body, link)[0] for link in [-1, *joints])
     hinges = sum(client.getJointInfo(body, joint)[2] == client.JOINT_REVOLUTE for joint in joints)
     assert (mass, hinges) == mass_and_hinges(result)
+
+
+HINGED = """\
+body:
+  type: Core
+  children:
+    1:
+      type: ActiveHinge
+      orientation: 90
+      params: {red: 1}
+      colour: grey
+      children:
+        1: {type: FixedBrick}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("      children", "      childern", "line 9: unknown key “childern”; .* children"),
+        ("orientation", "orientaton", "line 6: unknown key “orientaton”; .* orientation"),
+        ("orientation", "rotation", "line 6: unknown key “rotation”; .* orientation"),
+        ("      children", "      limbs", "line 9: the module under “limbs” would be left out"),
+        ("        1: {", "      1: {", "line 10: the module under “1” would be left out"),
+        ("{red: 1}", "{orientation: 90}", "line 7: “orientation” is at the wrong depth"),
+        ("colour: grey", "Orientation: 0", "line 8: “Orientation” appears twice"),
+        ("body:", "brian: {}\nbody:", "line 1: unknown key “brian”; .* brain"),
+        ("body:", "brain: {conections: []}\nbody:", "unknown key “conections”"),
+    ],
+)
+def test_a_slip_that_would_drop_a_part_is_named_but_stored_settings_still_open(old, new, message):
+    assert STUDY.evaluate(HINGED, ".yaml", {}, trial=False)["descriptors"]["absolute_size"] == 3
+    text = HINGED.replace(old, new)
+    with pytest.raises(InputError, match=message):
+        STUDY.evaluate(text, ".yaml", {}, trial=False)
+    stored = Definition.parse({"study": "locomotion", "settings": {"robot_file": text}})
+    with pytest.raises(InputError, match=message):
+        stored.require_launchable()

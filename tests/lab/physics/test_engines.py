@@ -8,9 +8,17 @@ import numpy as np
 import psutil
 import pytest
 
-from benchmarks.physics_checks import random_check, walker_checks
+from benchmarks.physics_checks import (
+    LONE_CORE,
+    WORLDS,
+    frozen_check,
+    random_check,
+    turning_check,
+    walker_checks,
+)
 from benchmarks.physics_robots import calibration_walkers
 from experiments_app.lab.errors import InputError
+from experiments_app.lab.locomotion.classics import CLASSICS
 from experiments_app.lab.physics.engine import ENGINES, Precision, open_engine
 from experiments_app.lab.physics.trial import Simulator
 from experiments_app.lab.physics.world import Start, World, start_pose
@@ -127,8 +135,41 @@ def test_a_robot_without_hinges_lands_and_stays(engine):
 
 
 @each_engine
-def test_a_motionless_robot_earns_no_speed_on_a_slope(engine):
-    assert run(engine, SPIDER, idle(SPIDER), 10, TILTED).speed < 2e-4
+def test_a_frozen_body_earns_no_speed_on_any_ground(engine):
+    at_the_limit = World("tilted", friction=0.58, tilt_degrees=30)
+    assert frozen_check(engine, [LONE_CORE], [*WORLDS, at_the_limit]).passed
+    slippery = [World("tilted", friction=0.1), World("rough", friction=0.05, bump_height=0.05)]
+    assert frozen_check(engine, [CLASSICS["gecko"]], slippery).passed
+
+
+def test_mujoco_grips_alike_in_every_direction():
+    assert turning_check().passed
+
+
+@each_engine
+@pytest.mark.parametrize("speed", [0.05, 0.2, 0.3, 1.0])
+def test_a_free_hinge_turns_steadily_at_its_command(engine, speed):
+    precision = ENGINES[engine].precision
+    physics = open_engine(engine, PROBE, FLAT, precision)
+    physics.place(start_pose(PROBE, FLAT, Start()))
+    physics.advance(np.zeros(2), 40)
+    angles = []
+    for _ in range(24):
+        physics.advance(np.array([0, -speed]), 1)
+        angles.append(physics.angles()[1])
+    physics.close()
+    assert np.diff(angles[12:]) / precision.step == pytest.approx(-speed, rel=0.05)
+
+
+@each_engine
+def test_the_core_or_the_centre_of_mass_can_be_tracked(engine):
+    snake = CLASSICS["snake"]
+    for point, track in [("core", "positions"), ("centre-of-mass", "path")]:
+        with Simulator(engine, snake.robot, tracked_point=point) as simulator:
+            trial = simulator.run(snake.controller(False), 6.25, record=True)
+        assert getattr(trial.recording, track)[[0, -1]] == pytest.approx(
+            np.array([trial.start, trial.end])
+        )
 
 
 @each_engine

@@ -1,41 +1,57 @@
 import numpy as np
 import pytest
 
-from experiments_app.lab.search.learning import Learner, trials_spent
+from experiments_app.lab.search.learning import Learner
 
 
-def learner(budget, dimensions=3):
-    return Learner([1.0] * dimensions, 0.5, budget, np.random.default_rng(7))
+def learner(budget, dimensions=3, seed=7, **options):
+    return Learner([1.0] * dimensions, 0.5, budget, np.random.default_rng(seed), **options)
 
 
-def finished(pupil, score=lambda x: -float(np.sum((x - 3) ** 2))):
+def finished(pupil, score=lambda x: -float(np.sum(np.subtract(x, 3) ** 2))):
+    """The candidates that it tries."""
+    tried = []
     while not pupil.done:
-        pupil.tell(score(pupil.candidate))
-    return pupil
+        tried.append(pupil.ask())
+        pupil.tell(tried[-1], score(tried[-1]))
+    return tried
 
 
 def test_it_finds_the_top_of_a_hill():
-    pupil = finished(learner(400))
-    assert pupil.best_candidate == pytest.approx([3, 3, 3], abs=0.01)
+    tried = finished(pupil := learner(400))
+    assert tried[pupil.best_trial] == pytest.approx([3, 3, 3], abs=0.01)
     assert pupil.scores[pupil.best_trial] == max(pupil.scores) == pupil.curve[-1].best
 
 
-@pytest.mark.parametrize(("dimensions", "trials"), [(3, 105), (24, 104), (90, 102)])
-def test_it_runs_whole_generations(dimensions, trials):
-    assert len(finished(learner(100, dimensions)).scores) == trials_spent(dimensions, 100) == trials
+@pytest.mark.parametrize("dimensions", [3, 12, 15, 90])
+@pytest.mark.parametrize("budget", [1, 12, 100])
+def test_it_spends_exactly_its_budget(dimensions, budget):
+    assert len(finished(pupil := learner(budget, dimensions))) == pupil.curve[-1].trials == budget
 
 
-def test_it_resumes_exactly_from_its_scores():
-    whole, resumed = finished(learner(60)), learner(60)
-    for score in whole.scores[:17]:
-        resumed.tell(score)
-    assert finished(resumed).scores == whole.scores
+def test_it_resumes_exactly_from_its_candidates_and_scores():
+    tried, resumed = finished(whole := learner(60)), learner(60)
+    for candidate, score in zip(tried[:17], whole.scores, strict=False):
+        resumed.tell(candidate, score)
+    assert finished(resumed) == tried[17:]
+
+
+def test_it_learns_from_the_candidates_that_it_is_told_not_from_its_own():
+    tried, resumed = finished(whole := learner(210)), learner(211, seed=8)
+    for candidate, score in zip(tried, whole.scores, strict=True):
+        resumed.tell(candidate, score)
+    assert resumed.ask() == pytest.approx([3, 3, 3], abs=0.3)
+
+
+def test_a_score_to_beat_stands_until_it_is_beaten():
+    finished(pupil := learner(30, score_to_beat=1.0))
+    assert (pupil.best_trial, pupil.curve[-1].best) == (None, 1.0)
 
 
 def test_failed_trials_rank_last():
-    pupil = finished(learner(300), lambda x: None if x[0] > 1.5 else float(x[0] - 100))
+    tried = finished(pupil := learner(300), lambda x: None if x[0] > 1.5 else float(x[0] - 100))
     assert None in pupil.scores
-    assert 1.49 < pupil.best_candidate[0] <= 1.5
+    assert 1.49 < tried[pupil.best_trial][0] <= 1.5
 
 
 @pytest.mark.parametrize("score", [None, 0.0])
