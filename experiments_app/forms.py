@@ -4,6 +4,7 @@ A field's name is its path in the definition, such as `conditions.0.population`,
 definition's own checks validate the form and their problems land on the right fields.
 """
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -37,6 +38,7 @@ class Field:
     limits: str = ""
     choices: Mapping[str, str] = field(default_factory=dict)
     error: str = ""
+    proposal: str = ""  # as JSON
 
 
 @dataclass
@@ -56,6 +58,7 @@ class DefinitionForm:
         self.definition: Definition | None = None
         try:
             self.definition = Definition.parse(values)
+            self.definition.require_launchable()
         except InputError as error:
             self.refuse(error)
 
@@ -128,7 +131,12 @@ class DefinitionForm:
             if key == "replicates" or key in self._model.model_fields
         ]
         name = self._field(Outline, (*place, "name"), row)
-        error = _sentence(p.message for p in self._problems if p.path == place)
+        shown = {each.key for each in (name, *overrides)}
+        error = _sentence(
+            self._in_words(Problem(path[2:], message))
+            for path, message in self._problems
+            if path[:2] == place and not shown.intersection(path[2:3])
+        )
         return ConditionFields(f"conditions.{index}", name, overrides, error)
 
     def _field(self, model: type[BaseModel], path: tuple[str | int, ...], values: Json) -> Field:
@@ -154,9 +162,16 @@ class DefinitionForm:
             help=info.description or "",
             limits=limits(info) if is_number else "",
             choices=choices,
+            proposal=self._proposal(extra.pop("proposes", None)),
             error=_sentence(p.message for p in self._problems if p.path[: len(path)] == path),
             **extra,
         )
+
+    def _proposal(self, proposal: Json | None) -> str:
+        if not proposal:
+            return ""
+        default = self._model.model_fields[proposal["key"]].default
+        return json.dumps(proposal | {"replaces": _as_text(default)})
 
     def _in_words(self, problem: Problem) -> str:
         fields = Outline.model_fields | self._model.model_fields

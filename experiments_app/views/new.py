@@ -1,6 +1,7 @@
 """New experiment: from a preset, a file, another experiment or one of its robots."""
 
-from dataclasses import replace
+import secrets
+from dataclasses import asdict, replace
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,14 +12,17 @@ from ..access import Access, needs, signed_in
 from ..execution.launch import launch
 from ..forms import DefinitionForm
 from ..lab import catalog
-from ..lab.definition import Condition, Definition
+from ..lab.analysis.statistics import replicates_needed
+from ..lab.definition import Definition
 from ..lab.errors import InputError
 from ..lab.files import read_text
-from ..lab.records import Json
+from ..lab.records import Json, Preview
 from ..models import Role, WorkerStatus
 from ..wording import counted, duration
 from .responses import json_response
 from .robot import find_robot
+
+FRESH_SEEDS = 10**9
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -28,10 +32,10 @@ def new(request: HttpRequest) -> HttpResponse:
         key = request.GET.get("preset") or next(iter(presets))
         if key not in presets:
             raise Http404
-        return _form_page(request, DefinitionForm(presets[key].definition), key)
+        return _form_page(request, _with_fresh_seed(presets[key].definition), chosen=key)
     try:
         if key := request.POST.get("preset", ""):
-            form = DefinitionForm(catalog.preset(key).definition)
+            form = _with_fresh_seed(catalog.preset(key).definition)
         else:
             form = DefinitionForm.from_post(request.POST.dict())
     except InputError as error:
@@ -48,14 +52,22 @@ def new(request: HttpRequest) -> HttpResponse:
 @require_POST
 def open_file(request: HttpRequest) -> HttpResponse:
     if not (file := request.FILES.get("definition")):
-        messages.error(request, "Choose a definition file.")
-        return redirect("new")
+        return refuse_file(request, "Choose a definition file.")
     try:
         definition = Definition.from_toml(read_text(file))
     except InputError as error:
-        messages.error(request, f"{file.name}: {error}")
-        return redirect("new")
+        return refuse_file(request, f"{file.name}: {error}")
     return _form_page(request, DefinitionForm(definition.to_dict()))
+
+
+def refuse_file(request: HttpRequest, message: str) -> HttpResponse:
+    """Back to the form, with whatever was typed in it before the file was chosen."""
+    messages.error(request, message)
+    try:
+        form = DefinitionForm.from_post(request.POST.dict())
+    except InputError:
+        return redirect("new")
+    return _form_page(request, form, status=400)
 
 
 @require_POST
@@ -71,13 +83,14 @@ def estimate(request: HttpRequest) -> HttpResponse:
 @needs(Role.VIEWER)
 def clone(request: HttpRequest, access: Access) -> HttpResponse:
     definition = access.experiment.definition().renamed(f"{access.name[:190]} (copy)")
-    return _form_page(request, DefinitionForm(definition.to_dict()))
+    form = _with_fresh_seed(definition.to_dict())
+    return _form_page(request, form, original_seed=str(definition.seed))
 
 
 @require_safe
 @needs(Role.VIEWER)
 def sequel(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
-    run, robot = find_robot(access, run_id, number)
+    run, robot = find_robot(access, run_id, number, request.GET)
     study, label = access.experiment.study, request.GET.get("as", "")
     sequels = study.sequels(run.condition.settings, robot)
     if label not in sequels:
@@ -87,7 +100,12 @@ def sequel(request: HttpRequest, access: Access, run_id: int, number: int) -> Ht
         "study": study.name,
         "settings": run.condition.values | sequels[label],
     }
-    return _form_page(request, DefinitionForm(values))
+    return _form_page(request, _with_fresh_seed(values))
+
+
+def _with_fresh_seed(values: Json) -> DefinitionForm:
+    """With one seed for all, a class would get one result, and experiments be no replications."""
+    return DefinitionForm(values | {"seed": secrets.randbelow(FRESH_SEEDS)})
 
 
 def time_estimate(definition: Definition) -> str:
@@ -109,24 +127,44 @@ def _estimate(form: DefinitionForm) -> Json:
             f"{label}: {time_estimate(_with_settings(definition, changes))}"
             for label, changes in alternatives.items()
         ],
+        "advice": _advice_on_replicates(definition),
+        "previews": _previews(definition),
     }
+
+
+def _advice_on_replicates(definition: Definition) -> str:
+    conditions = len(definition.conditions)
+    needed = replicates_needed(conditions)
+    if min(condition.replicates for condition in definition.conditions) >= needed:
+        return ""
+    return (
+        f"Comparing {conditions} conditions needs at least {needed} replicates of each. "
+        "With fewer, even a clear difference may never be significant."
+    )
+
+
+def _previews(definition: Definition) -> list[Json]:
+    """Each with the places of the conditions that it is true of."""
+    found: dict[tuple[str, Preview], list[int]] = {}
+    for place, condition in enumerate(definition.conditions):
+        for entry in condition.settings.previews().items():
+            found.setdefault(entry, []).append(place)
+    return [
+        {"key": key, "conditions": places, **asdict(preview)}
+        for (key, preview), places in found.items()
+    ]
 
 
 def _with_settings(definition: Definition, changes: Json) -> Definition:
     conditions = (
-        Condition(each.name, each.replicates, each.settings.model_copy(update=changes))
+        replace(each, settings=each.settings.model_copy(update=changes))
         for each in definition.conditions
     )
     return replace(definition, conditions=tuple(conditions))
 
 
 def _form_page(
-    request: HttpRequest, form: DefinitionForm, preset: str = "", status: int = 200
+    request: HttpRequest, form: DefinitionForm, status: int = 200, **context: str
 ) -> HttpResponse:
-    context = {
-        "form": form,
-        "studies": catalog.studies(),
-        "chosen": preset,
-        "page": {"estimate": _estimate(form)},
-    }
-    return render(request, "new.html", context, status=status)
+    common = {"form": form, "studies": catalog.studies(), "page": {"estimate": _estimate(form)}}
+    return render(request, "new.html", common | context, status=status)

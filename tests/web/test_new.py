@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from experiments_app.lab import catalog
 from experiments_app.lab.definition import Definition
 from experiments_app.models import Experiment
+from tests.lab.locomotion.runs import WALKERS
 from tests.support.definitions import grippers, walkers
 from tests.support.work import finished
 
@@ -45,7 +48,8 @@ def test_the_form_launches_conditions_times_replicates(signed_in, owner):
 def test_an_untouched_preset_launches_that_preset(signed_in, key):
     form = signed_in.get("/new/", {"preset": key}).context["form"]
     signed_in.post("/new/", as_submitted(form))
-    assert Experiment.objects.get().definition() == Definition.from_preset(key)
+    preset = replace(Definition.from_preset(key), seed=int(form.head["seed"].value))
+    assert Experiment.objects.get().definition() == preset
 
 
 @pytest.mark.parametrize(
@@ -92,19 +96,86 @@ def test_a_definition_file_fills_the_form(signed_in):
     )
 
 
-def test_a_bad_definition_file_is_named_with_its_line(signed_in):
+def test_a_bad_definition_file_is_named_with_its_line_and_the_form_is_kept(signed_in):
     file = SimpleUploadedFile("mine.toml", b'study = "grasping"\nseed =')
-    text = signed_in.post("/new/file", {"definition": file}, follow=True).text
-    assert "mine.toml: not valid TOML" in text
+    response = signed_in.post("/new/file", TYPED | {"definition": file})
+    assert "mine.toml: not valid TOML" in response.text
+    assert as_submitted(response.context["form"])["conditions.1.learning_trials"] == "20"
 
 
-def test_a_clone_has_the_same_definition(signed_in, owner):
+def test_a_clone_has_the_same_definition_but_for_its_seed(signed_in, owner):
     original = finished(grippers({"name": "A"}, {"name": "B", "rules": "as-written"}), owner)
-    form = signed_in.get(f"/experiments/{original.pk}/clone/").context["form"]
-    signed_in.post("/new/", as_submitted(form))
-    assert Experiment.objects.first().definition() == original.definition().renamed(
-        "Grippers (copy)"
-    )
+    page = signed_in.get(f"/experiments/{original.pk}/clone/")
+    signed_in.post("/new/", as_submitted(page.context["form"]))
+    clone = Experiment.objects.first().definition()
+    assert clone.seed != original.seed
+    assert replace(clone, seed=original.seed) == original.definition().renamed("Grippers (copy)")
+    assert f'data-sets="{original.seed}"' in page.text
+
+
+def test_each_form_and_preset_button_draws_its_own_seed(signed_in):
+    shown = {signed_in.get("/new/").context["form"].definition.seed for _ in range(2)}
+    for _ in range(2):
+        signed_in.post("/new/", {"preset": "grippers-quick"})
+    assert len({1, *shown, *Experiment.objects.values_list("seed", flat=True)}) == 5
+
+
+def test_all_mistakes_are_named_in_one_round(signed_in):
+    mistakes = {
+        "name": "",
+        "seed": "-1",
+        "settings.population": "lots",
+        "settings.selection": "afpo",
+        "settings.offspring": "1",
+        "conditions.0.replicates": "0",
+        "conditions.10.learning_trials": "-1",
+        "conditions.10.name": "Plain",
+    }
+    problems = signed_in.post("/new/", TYPED | mistakes).context["form"].problems
+    assert sorted(problem.partition(":")[0] for problem in problems) == [
+        "Condition 1, Replicates",
+        "Condition 2, Learning trials",
+        "Condition 2, Name",
+        "Name",
+        "Offspring",
+        "Population",
+        "Seed",
+    ]
+
+
+@pytest.mark.parametrize("friction", ["0.3", "0.38"])
+def test_a_condition_is_blamed_for_what_its_own_tilt_causes(signed_in, friction):
+    steep = {"conditions.10.terrain": "tilted", "conditions.10.tilt_degrees": "20"}
+    response = signed_in.post("/new/", TYPED | steep | {"settings.friction": friction})
+    form = response.context["form"]
+    assert form.conditions[1].error.startswith("Friction: should be")
+    assert not any(field.error for field in form.shared)
+
+
+def test_a_fitness_function_that_is_not_installed_is_refused_at_once(signed_in):
+    response = signed_in.post("/new/", TYPED | {"settings.fitness_function": "steady"})
+    assert "no fitness function “steady” is installed" in response.text
+    assert not Experiment.objects.exists()
+
+
+def test_the_form_says_how_many_replicates_a_design_needs(signed_in):
+    eight = {f"conditions.{i}.name": f"C{i}" for i in range(8)} | {"study": "grasping"}
+    advice = [
+        signed_in.post("/new/estimate", eight | {"replicates": runs}).json()["advice"]
+        for runs in (6, 7)
+    ]
+    assert "8 conditions needs at least 7 replicates" in advice[0]
+    assert advice[1] == ""
+
+
+def test_the_form_shows_what_a_genotype_grows_into_and_where_the_cap_cuts_it(signed_in):
+    file = {"settings.genotype_file": WALKERS[-1]["genotype"], "conditions.0.max_modules": "20"}
+    cut, whole = signed_in.post("/new/estimate", TYPED | file).json()["previews"]
+    size = whole["summary"].split()[1].rstrip(".")
+    assert (cut["conditions"], whole["conditions"], whole["warning"]) == ([0], [1], "")
+    assert cut["summary"].startswith("Modules: 20.")
+    assert f"would grow to {size} modules" in cut["warning"]
+    assert cut["picture"] != whole["picture"]
 
 
 @pytest.mark.parametrize("definition", [walkers(), grippers()])
