@@ -4,9 +4,12 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.test import Client
 
+from experiments_app.execution.launch import launch
+from experiments_app.execution.worker import Worker
 from experiments_app.lab.definition import Definition
 from experiments_app.live.parts import PARTS
 from experiments_app.models import Role
+from experiments_app.models.fields import encode
 from tests.support.definitions import walkers
 from tests.support.people import everything_in, person
 from tests.support.routes import SHARED, addresses, routes
@@ -27,10 +30,20 @@ brain: {{type: {MARK}-controller}}
 """
 
 
-def telling_experiment():
-    definition = walkers(
-        name=MARK, replicates=2, generations=1, body="file", robot_file=ROBOT_FILE, trial_seconds=1
-    )
+@pytest.fixture
+def own_fitness(tmp_path, monkeypatch):
+    """Installs a package, and gives the name of its function."""
+    (info := tmp_path / f"{MARK}_gaits-1.2.dist-info").mkdir()
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {MARK}-gaits\nVersion: 1.2\n")
+    (info / "entry_points.txt").write_text(f"[evosite.fitness]\n{MARK} = {MARK}_gaits:score\n")
+    (tmp_path / f"{MARK}_gaits.py").write_text("def score(walk):\n    return walk.speed\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    return MARK
+
+
+def telling_experiment(**settings):
+    settings |= {"body": "file", "robot_file": ROBOT_FILE, "trial_seconds": 1}
+    definition = walkers(name=MARK, replicates=2, generations=1, **settings)
     experiment = finished(definition, person(f"{MARK}-owner").user)
     person(f"{MARK}-viewer", experiment, Role.VIEWER)
     experiment.notes = MARK
@@ -55,16 +68,30 @@ def telling_addresses(link):
 
 
 @pytest.mark.django_db
-def test_no_page_or_download_names_anyone():
-    experiment = telling_experiment()
+def test_no_page_or_download_names_anyone(own_fitness):
+    experiment = telling_experiment(fitness_function=own_fitness)
     open_to_view = telling_addresses(experiment.links.create())
     assert {"", "discussion", "offline.html", "download/export.zip"} <= open_to_view
     assert telling_addresses(experiment.links.create(blind=True, label=MARK)) == set()
 
 
+@pytest.mark.django_db
+@pytest.mark.parametrize("has_worker", [False, True])
+def test_a_run_that_waits_for_the_author_s_package_does_not_name_it(owner, has_worker):
+    experiment = launch(walkers(), owner)
+    software = experiment.runs.get().software | {f"{MARK}-gaits": "0.1"}
+    experiment.runs.update(software=software)
+    experiment.jobs.update(software=encode(software))
+    if has_worker:
+        Worker().report()
+    plain, blind = (experiment.links.create(blind=blind) for blind in (False, True))
+    assert MARK in Client().get(plain.get_absolute_url()).text
+    assert MARK not in Client().get(blind.get_absolute_url()).text
+
+
 @pytest.mark.django_db(transaction=True)
-def test_no_websocket_message_names_anyone():
-    experiment = telling_experiment()
+def test_no_websocket_message_names_anyone(own_fitness):
+    experiment = telling_experiment(fitness_function=own_fitness)
     links = experiment.links.create(), experiment.links.create(blind=True)
 
     async def telling_parts():
@@ -81,8 +108,8 @@ def test_no_websocket_message_names_anyone():
 
 
 @pytest.mark.django_db
-def test_a_member_can_save_a_blind_offline_page(client):
-    experiment = telling_experiment()
+def test_a_member_can_save_a_blind_offline_page(client, own_fitness):
+    experiment = telling_experiment(fitness_function=own_fitness)
     client.force_login(experiment.owner)
     address = f"{experiment.get_absolute_url()}offline.html"
     assert MARK in everything_in(client.get(address))
