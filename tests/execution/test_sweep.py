@@ -87,3 +87,16 @@ def test_a_download_waits_until_discarded_results_are_gone(signed_in, owner):
     assert "still being removed" in signed_in.get(address, follow=True).text
     sweep_all()
     assert signed_in.get(address).streaming
+
+
+@pytest.mark.parametrize("remove", [afresh, shortened])
+def test_pages_stay_up_at_every_stage_of_a_rewinding(signed_in, owner, remove, monkeypatch):
+    monkeypatch.setattr(sweep, "TURN_SECONDS", 0)
+    experiment = finished(walkers(generations=2), owner)
+    pages = ("", "findings/", "findings/gallery", f"runs/{experiment.runs.get().pk}/", "grow")
+    remove(experiment)
+    while True:
+        for page in pages:
+            assert signed_in.get(experiment.get_absolute_url() + page).status_code == 200
+        if not sweep.sweep():
+            break
