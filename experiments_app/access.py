@@ -52,7 +52,11 @@ class Access:
             replace(each, settings=whole.study.anonymous(each.settings))
             for each in whole.conditions
         )
-        return replace(whole, name=self.name, conditions=tuple(conditions))
+        # Free text that no condition uses may be a file, or a function's name.
+        fields = whole.study.settings_model.model_fields
+        texts = {key for key, field in fields.items() if field.annotation is str}
+        unused = {key: value for key, value in whole.overridden.items() if key not in texts}
+        return replace(whole, name=self.name, conditions=tuple(conditions), overridden=unused)
 
     def software(self) -> list[str]:
         """The name and version of everything that the results depend on."""

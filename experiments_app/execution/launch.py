@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 
 def launch(definition: Definition, owner: User | None, command_line_key: str = "") -> Experiment:
+    definition.require_launchable()
     # Whoever has the command line has the machine, so the limit is not for them.
     with within_limit(owner.pk if owner and not command_line_key else None):
         experiment = store_definition(definition, owner=owner, command_line_key=command_line_key)
@@ -37,7 +38,11 @@ def launch(definition: Definition, owner: User | None, command_line_key: str = "
 def store_definition(definition: Definition, **fields: Any) -> Experiment:
     """An experiment with its conditions, and no runs yet."""
     experiment = Experiment.objects.create(
-        name=definition.name, study_name=definition.study.name, seed=definition.seed, **fields
+        name=definition.name,
+        study_name=definition.study.name,
+        seed=definition.seed,
+        overridden=definition.overridden,
+        **fields,
     )
     Condition.objects.bulk_create(
         Condition(
@@ -46,6 +51,7 @@ def store_definition(definition: Definition, **fields: Any) -> Experiment:
             name=condition.name,
             replicates=condition.replicates,
             values=condition.settings.model_dump(mode="json"),
+            own=condition.own,
         )
         for position, condition in enumerate(definition.conditions)
     )
@@ -102,9 +108,15 @@ def carry_out(plan: Plan) -> Plan:
             _discard_spare_runs(change.condition, change.after.replicates)
         if change.is_longer or change.is_shorter:
             set_length(change.condition, change.after.generations)
-        change.condition.replicates = change.after.replicates
-        change.condition.save(update_fields=["replicates"])
-    Experiment.lock(experiment.pk, command_line_key="", edition=F("edition") + 1)
+    for position, wanted in enumerate(plan.target.conditions):
+        stored = experiment.conditions.filter(position=position)
+        stored.update(replicates=wanted.replicates, own=wanted.own)
+    Experiment.lock(
+        experiment.pk,
+        overridden=plan.target.overridden,
+        command_line_key="",
+        edition=F("edition") + 1,
+    )
     experiment.refresh_from_db()
     _create_missing_runs(experiment, plan.target)
 

@@ -106,6 +106,11 @@ def change(
         raise InputError("Give a number of replicates to add, or of generations to reach.")
     names = set(conditions.values_list("name", flat=True))
     plan = _plan(experiment, _resized(experiment.definition(), names, replicates, generations))
+    if replicates:
+        try:
+            plan.target.require_launchable()
+        except InputError as error:
+            raise InputError(f"No new run can start here. {error}") from None
     if not plan.changes:
         raise InputError([Problem(("generations",), "that is the length already")])
     return plan

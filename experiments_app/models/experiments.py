@@ -32,6 +32,7 @@ class Experiment(models.Model):
     notes = models.TextField(blank=True)
     study_name = models.CharField(max_length=40, editable=False)
     seed = models.BigIntegerField(editable=False)
+    overridden = ExactJSONField(default=dict, editable=False)  # see `definition.Definition`
     created = models.DateTimeField(auto_now_add=True)
     # A digest of the definition, while `evosite run` has yet to export the whole of it.
     command_line_key = models.CharField(max_length=64, blank=True, editable=False)
@@ -66,10 +67,10 @@ class Experiment(models.Model):
 
     def definition(self) -> definition.Definition:
         conditions = tuple(
-            definition.Condition(each.name, each.replicates, each.settings)
+            definition.Condition(each.name, each.replicates, each.settings, tuple(each.own))
             for each in self.conditions.all()
         )
-        return definition.Definition(self.name, self.study, self.seed, conditions)
+        return definition.Definition(self.name, self.study, self.seed, conditions, self.overridden)
 
     @classmethod
     def lock(cls, pk: int, **changes: Any) -> bool:
@@ -86,6 +87,7 @@ class Condition(models.Model):
     name = models.CharField(max_length=200)
     replicates = models.PositiveIntegerField()
     values = ExactJSONField()  # every setting
+    own = ExactJSONField(default=list)  # the keys that it sets itself, rather than shares
 
     class Meta:
         ordering = ["position"]

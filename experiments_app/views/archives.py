@@ -10,6 +10,7 @@ from ..archive import SUFFIX, archive_of, import_archive
 from ..lab.errors import InputError
 from ..models import Role
 from .costly import costly
+from .new import refuse_file
 from .responses import download
 
 
@@ -27,12 +28,10 @@ def archive(request: HttpRequest, access: Access) -> HttpResponseBase:
 @require_POST
 def open_archive(request: HttpRequest) -> HttpResponse:
     if not (file := request.FILES.get("archive")):
-        messages.error(request, "Choose an archive.")
-        return redirect("new")
+        return refuse_file(request, "Choose an archive.")
     try:
         experiment = import_archive(file, signed_in(request))
     except InputError as error:
-        messages.error(request, f"Nothing was imported. {file.name}: {error}")
-        return redirect("new")
+        return refuse_file(request, f"Nothing was imported. {file.name}: {error}")
     messages.success(request, "Imported. The experiment is yours, and private.")
     return redirect(experiment)

@@ -50,6 +50,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}") from None
 
+        self._warn(parsed)
         try:
             _run(experiment, workers)
             self._export(experiment, out, own)
@@ -60,6 +61,13 @@ class Command(BaseCommand):
         if run := experiment.runs.exclude(status=Status.FINISHED).first():
             raise CommandError(f"{run} is {run.status}. {run.error}".strip())
         command_line.close(experiment)
+
+    def _warn(self, definition: Definition) -> None:
+        files = (
+            file for each in definition.conditions for file in each.settings.previews().values()
+        )
+        for warning in dict.fromkeys(file.warning for file in files if file.warning):
+            self.stderr.write(warning)
 
     def _export(self, experiment: Experiment, out: Path | None, own: set[str]) -> None:
         name = slugify(experiment.name) or "experiment"
