@@ -79,6 +79,7 @@ PAPER = Paper(
         "generations": 30,
         "trial_seconds": 30,
         "feedback": False,
+        "tracked_point": "core",
         "engine": "Gazebo with ODE",
     },
     at_least=(
@@ -97,7 +98,6 @@ PAPER = Paper(
         "plots but are not confirmed to be the very same runs."
     ),
     departures=[
-        "The authors' software measured speed at the core; we measure it at the centre of mass.",
         "In the authors' data, evolution alone was selected for speed along one axis and learning "
         "for speed in any direction. Here the arms are compared under one fitness.",
     ],

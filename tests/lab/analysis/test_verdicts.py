@@ -277,6 +277,7 @@ def test_departures_name_each_difference_once():
         "Population: 20 robots, where the paper has 100 robots.",
         "Physics engine: MuJoCo, where the paper has Gazebo with ODE.",
         "Sensor feedback: on, where the paper has off.",
+        "Point tracked: Centre of mass, where the paper has Core.",
     }
 
 
