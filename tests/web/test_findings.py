@@ -15,6 +15,7 @@ from experiments_app.findings.compute import Question, findings_of
 from experiments_app.lab.analysis.figures import View
 from experiments_app.models import Experiment, Membership, Role, ShareLink
 from tests.support.definitions import grippers, walkers
+from tests.support.people import bearer
 from tests.support.work import drain, finished
 
 HOSTILE = '=<script>alert("x")</script> & 5%'
@@ -114,6 +115,10 @@ def test_unlike_scales_offer_a_common_metric(signed_in, owner):
     assert "Not tested: different scales." in text and "is higher" not in text
     offered = re.search(r'href="([^"]+)">Compare by conservatism', text)[1]
     assert "different scales" not in signed_in.get(address(experiment) + offered).text
+    path = f"/api/experiments/{experiment.pk}/statistics"
+    answer = signed_in.get(path, headers=bearer(owner)).json()
+    assert (answer["tests"][0]["p"], answer["common_metric"]) == (None, "conservatism")
+    assert "0 to 60" in answer["cautions"][0] and "0 to 60" in answer["conditions"][0]["scale"]
 
 
 def test_replicates_of_another_version_stand_apart(signed_in, experiment):
