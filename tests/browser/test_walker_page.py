@@ -293,8 +293,9 @@ def test_any_robot_can_be_given_the_trust_check(page, robots):
     open_runner_up(page, robots["spider"])
     page.get_by_role("button", name="Run the check").click()
     expect(page.locator("#panels [data-verdict]")).to_be_visible()
-    speed = page.request.get(f"{page.url}data").json()["metrics"]["speed"]
-    expect(page.locator('[data-probe="original"]')).to_have_text(f"{speed:.2f} cm/s")
+    score = page.request.get(f"{page.url}data").json()["score"]
+    judged = f"fitness {score:.2f}".replace("-", "−")
+    expect(page.locator('[data-probe="original"]')).to_have_text(judged)
 
 
 def test_cards_that_do_not_apply_are_left_out(visit):
