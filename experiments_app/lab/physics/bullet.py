@@ -21,8 +21,7 @@ from experiments_app.lab.physics.world import CELL, World
 QUARTER_TURN = (0, 0, 0.5**0.5, 0.5**0.5)
 CATCH_UP = 0.5  # the share of a hinge's lag that its motor makes up in one step
 MOST_OWED = 0.02  # radians; a stalled motor forgets any more lag than this at each tick
-# The ground gives about as much as MuJoCo's. Anchors keep a resting robot from creeping over it.
-CONTACT = {"contactStiffness": 1000, "contactDamping": 40, "frictionAnchor": 1}
+CONTACT = {"contactStiffness": 1000, "contactDamping": 40}  # gives about as much as MuJoCo's ground
 SOLVED = 1e-10  # (m/s)²; at the default, the solver stops while a robot still drifts 0.03 cm/s
 # Where friction has little to spare on a slope, the solver takes longer to find the grip.
 TIGHT_GRIP, TIGHT_GRIP_EFFORT = 1.3, 4
@@ -187,10 +186,10 @@ class Adapter:
         by_name = {client.getJointInfo(self._body, joint)[1]: joint for joint in range(count)}
         self._joints = [by_name[b"hinge%d" % index] for index in range(count)]
         self._link_of = {joint: link for link, joint in enumerate([-1, *self._joints])}
+        # Anchors keep a resting robot from creeping, but on bumps they hold on to stale contacts.
+        grip = {"lateralFriction": self._world.friction, "frictionAnchor": not self._world.is_rough}
         for joint in self._link_of:
-            client.changeDynamics(
-                self._body, joint, lateralFriction=self._world.friction, **CONTACT
-            )
+            client.changeDynamics(self._body, joint, **grip, **CONTACT)
         client.changeDynamics(self._body, -1, linearDamping=0, angularDamping=0)
         self._core_from_root = pybullet.invertTransform(
             *client.getDynamicsInfo(self._body, -1)[3:5]

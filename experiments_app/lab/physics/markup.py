@@ -8,7 +8,7 @@ import numpy as np
 
 def add(parent: Element, tag: str, **attributes: Any) -> Element:
     """Append a child. An attribute is a text, a number or a sequence of numbers."""
-    return SubElement(parent, tag, {name: _text(value) for name, value in attributes.items()})
+    return SubElement(parent, tag, {name: as_text(value) for name, value in attributes.items()})
 
 
 def to_text(root: Element) -> str:
@@ -16,7 +16,7 @@ def to_text(root: Element) -> str:
     return tostring(root, encoding="unicode") + "\n"
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
     return " ".join(f"{number:.12g}" for number in np.ravel(value).tolist())

@@ -1,11 +1,12 @@
 """A robot and its world as MJCF, MuJoCo's model format."""
 
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from experiments_app.lab.physics.engine import ENGINES, Precision
-from experiments_app.lab.physics.markup import add, to_text
+from experiments_app.lab.physics.markup import add, as_text, to_text
 from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Robot
 from experiments_app.lab.physics.world import FIELD_TILES, TILE, Start, World, start_pose
 
@@ -72,10 +73,15 @@ def _add_ground(model: Element, scene: Element, world: World) -> None:
         nrow=len(field),
         ncol=len(field),
         size=(reach, reach, np.ptp(field), 0.1),
-        elevation=field[::-1].ravel(),  # MJCF lists the far row first
+        elevation=_elevation(world),
     )
     ground = add(scene, "body", name="ground", mocap="true")
     add(ground, "geom", name="ground", type="hfield", hfield="bumps", pos=(0, 0, field.min()))
+
+
+@lru_cache(maxsize=4)  # writing the numbers out costs a tenth of a short trial
+def _elevation(world: World) -> str:
+    return as_text(world.field()[::-1])  # MJCF lists the far row first
 
 
 def _add_robot(scene: Element, robot: Robot, height: float) -> None:
