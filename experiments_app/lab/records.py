@@ -57,6 +57,7 @@ class Outcome:
     done: bool = True
     fraction: float = 1.0  # of the whole job that is now behind us
     trial_seconds: float = 0.0  # CPU time that this call spent in trials
+    is_mid_trial: bool = False  # only this process can go on without repeating that trial
 
 
 @dataclass(frozen=True, slots=True)

@@ -121,7 +121,8 @@ class StrictModel(BaseModel):
     @classmethod
     def as_stored(cls, key: str, value: Any) -> Any:
         """A value that `sift` has passed, as JSON."""
-        adapter: TypeAdapter[Any] = TypeAdapter(cls.model_fields[key].annotation)
+        annotation: Any = cls.model_fields[key].annotation
+        adapter = TypeAdapter(annotation)
         return adapter.dump_python(adapter.validate_python(cls._tidy(key, value)), mode="json")
 
     @field_validator("*", mode="before")

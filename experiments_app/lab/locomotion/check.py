@@ -1,5 +1,6 @@
 """A walker's trust check, on the score that selection used."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..physics import trust
 from ..physics.recording import Recording
+from ..physics.suspension import SuspendedError
 from ..physics.trial import Simulator, Trial
 from ..records import Json, Outcome
 from .geometry import is_self_touching
@@ -30,11 +32,9 @@ def check(
     probes, zero = trust.probes(settings.engine), payload.get("zero", 0.0)
     scores = {key: Score(*score) for key, score in payload.get("scores", {}).items()}
     for probe in (probe for probe in probes if probe.key not in scores):
-        if stopwatch.expired:
+        if not (trial := _try(settings, walker, probe, stopwatch)):
             progress = {"scores": {key: list(score) for key, score in scores.items()}, "zero": zero}
-            return Outcome(payload | progress, False, len(scores) / len(probes))
-        with stopwatch:
-            trial = _try(settings, walker, probe)
+            return stopwatch.outcome(payload | progress, False, len(scores) / len(probes))
         scores[probe.key] = _score(settings, walker, trial)
         if probe.key == trust.FROZEN and settings.fitness_function and trial.recording:
             zero = _score(settings, walker, _motionless(trial, trial.recording)).fitness or 0.0
@@ -44,17 +44,23 @@ def check(
         for probe in probes
         for speed, fitness, _ in [scores[probe.key]]
     ]
-    return Outcome({"verdict": verdict, "summary": summary, "speeds": rows})
+    return stopwatch.outcome({"verdict": verdict, "summary": summary, "speeds": rows})
 
 
-def _try(settings: LocomotionSettings, walker: Phenotype, probe: trust.Probe) -> Trial:
+def _try(
+    settings: LocomotionSettings, walker: Phenotype, probe: trust.Probe, stopwatch: Stopwatch
+) -> Trial | None:
+    """None if the deadline comes first."""
+    if stopwatch.expired:
+        return None
     for hinge in walker.hinges if probe.key == trust.FROZEN else ():
         walker = walker.with_frozen(hinge)
     controller, record = walker.controller(settings.feedback), bool(settings.fitness_function)
-    with Simulator(
-        probe.engine, walker.robot, settings.world, probe.precision, settings.tracked_point
-    ) as simulator:
-        return simulator.run(controller, settings.trial_seconds, probe.start, record)
+    setup = probe.engine, walker.robot, settings.world, probe.precision, settings.tracked_point
+    with suppress(SuspendedError), stopwatch, Simulator(*setup) as simulator:
+        seconds = settings.trial_seconds
+        return simulator.run(controller, seconds, probe.start, record, stopwatch.deadline)
+    return None
 
 
 def _score(settings: LocomotionSettings, walker: Phenotype, trial: Trial) -> Score:

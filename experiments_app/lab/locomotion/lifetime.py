@@ -1,6 +1,7 @@
 """A worker's part of a run: new robots take their trials, and learn if the settings say so."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from ..physics.suspension import SuspendedError
 from ..records import Json, Outcome
 from ..search.learning import Learner
 from .encodings import encoding
@@ -70,11 +72,11 @@ def live(payload: Json, deadline: float) -> Outcome:
         if life is None:
             progress = {"lives": lives, "attempts": [[a.candidate, [*a.score]] for a in attempts]}
             done = len(lives) + len(attempts) / trials_of(settings, len(walker.hinges))
-            return Outcome(payload | progress, False, done / len(robots), stopwatch.trial_seconds)
+            return stopwatch.outcome(payload | progress, False, done / len(robots))
         lives.append(life)
         attempts = []
     numbers = [robot["number"] for robot in robots]
-    return Outcome({"numbers": numbers, "lives": lives}, trial_seconds=stopwatch.trial_seconds)
+    return stopwatch.outcome({"numbers": numbers, "lives": lives})
 
 
 @dataclass
@@ -94,16 +96,18 @@ class Lifetime:
         inborn = self.walker.controller(settings.feedback)
         with self.stopwatch:
             simulator = open_simulator(settings, robot)
-        with simulator:
+        with suppress(SuspendedError), simulator:
 
             def score(gait: ArrayLike) -> Score:
                 controller = inborn._replace(oscillators=np.asarray(gait))
                 with self.stopwatch:
-                    return run_trial(settings, simulator, self.walker.body, controller)[0]
+                    body, deadline = self.walker.body, self.stopwatch.deadline
+                    return run_trial(settings, simulator, body, controller, deadline)[0]
 
             if start is None:
                 return single_trial(score(inborn.oscillators))
             return self._learn(start, score, rng)
+        return None
 
     def _learn(
         self, start: Gait, score: Callable[[ArrayLike], Score], rng: Generator

@@ -1,10 +1,9 @@
 """One-off jobs about a single walker: its replay, a what-if, and the trust check."""
 
-from dataclasses import replace
-
 from pydantic import ConfigDict
 
 from ..errors import InputError, Problem
+from ..physics.suspension import SuspendedError
 from ..physics.world import Terrain
 from ..records import Individual, Job, Json, Outcome
 from ..settings import StrictModel
@@ -118,14 +117,18 @@ def answer(payload: Json, deadline: float) -> Outcome:
         walker = walker.with_oscillators(payload["gait"])
     stopwatch = Stopwatch(deadline)
     if payload["kind"] == CHECK:
-        outcome = check(settings, walker, payload, stopwatch)
-    else:
+        return check(settings, walker, payload, stopwatch)
+    try:
         with stopwatch:
-            outcome = Outcome(dict(_replay(settings, walker, WhatIfOptions(**payload["options"]))))
-    return replace(outcome, trial_seconds=stopwatch.trial_seconds)
+            replay = _replay(settings, walker, WhatIfOptions(**payload["options"]), deadline)
+    except SuspendedError:
+        return stopwatch.outcome(payload, False, 0)
+    return stopwatch.outcome(dict(replay))
 
 
-def _replay(settings: LocomotionSettings, walker: Phenotype, changes: WhatIfOptions) -> Replay:
+def _replay(
+    settings: LocomotionSettings, walker: Phenotype, changes: WhatIfOptions, deadline: float
+) -> Replay:
     if changes.freeze is not None:
         walker = walker.with_frozen(changes.freeze)
     if changes.sensors_off:
@@ -136,7 +139,9 @@ def _replay(settings: LocomotionSettings, walker: Phenotype, changes: WhatIfOpti
     if not is_self_touching(walker.robot):
         controller = walker.controller(settings.feedback)
         with open_simulator(settings, walker.robot) as simulator:
-            score, recording = run_trial(settings, simulator, walker.body, controller, record=True)
+            score, recording = run_trial(
+                settings, simulator, walker.body, controller, deadline, record=True
+            )
     return {
         **scene(settings, walker),
         "label": changes.label,

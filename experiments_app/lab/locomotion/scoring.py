@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from ..physics.recording import Recording
 from ..physics.robot import Controller, Floats, Robot
+from ..physics.suspension import SuspendedError
 from ..physics.trial import Simulator, Trial
+from ..records import Json, Outcome
 from .body import Body
 from .descriptors import descriptors
 from .fitness import Walk, own_fitness
@@ -30,20 +32,25 @@ class Stopwatch:
 
     def __init__(self, deadline: float) -> None:
         self.trial_seconds = 0.0
-        self._deadline = deadline
+        self.deadline = deadline
+        self.is_mid_trial = False
         self._has_worked = False
 
     @property
     def expired(self) -> bool:
         """Never before the first trial, so that every call gets somewhere."""
-        return self._has_worked and time.monotonic() >= self._deadline
+        return self._has_worked and time.monotonic() >= self.deadline
 
     def __enter__(self) -> None:
         self._started = time.process_time()
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        self.is_mid_trial = kind is SuspendedError
         self.trial_seconds += time.process_time() - self._started
         self._has_worked = True
+
+    def outcome(self, data: Json, done: bool = True, fraction: float = 1.0) -> Outcome:
+        return Outcome(data, done, fraction, self.trial_seconds, self.is_mid_trial)
 
 
 def open_simulator(settings: LocomotionSettings, robot: Robot) -> Simulator:
@@ -55,10 +62,11 @@ def run_trial(
     simulator: Simulator,
     body: Body,
     controller: Controller,
+    deadline: float,
     record: bool = False,
 ) -> tuple[Score, Recording | None]:
     record = record or bool(settings.fitness_function)
-    trial = simulator.run(controller, settings.trial_seconds, record=record)
+    trial = simulator.run(controller, settings.trial_seconds, record=record, deadline=deadline)
     return score_of(settings, body, trial), trial.recording
 
 

@@ -1,6 +1,8 @@
 """The control loop: oscillators, sensor feedback and servos, the same for every engine."""
 
 import math
+import weakref
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -10,6 +12,7 @@ from experiments_app.lab.compiled import kernel
 from experiments_app.lab.physics.engine import ENGINES, TICK, Precision, open_engine
 from experiments_app.lab.physics.recording import Recorder, Recording
 from experiments_app.lab.physics.robot import HINGE_RANGE, Controller, Floats, Robot
+from experiments_app.lab.physics.suspension import SuspendedError, Ticks, finish
 from experiments_app.lab.physics.world import TILE, UPRIGHT, Start, World, start_pose
 
 SERVO_GAIN = 0.9  # rad/s for each radian from the target
@@ -58,13 +61,16 @@ class Simulator:
     ) -> None:
         self._robot, self._world, self._tracked_point = robot, world, tracked_point
         self._precision = precision or ENGINES[engine].precision
+        self._setup = engine, robot, world, self._precision, tracked_point
         self._engine = open_engine(engine, robot, world, self._precision)
+        self._close = weakref.finalize(self, self._engine.close)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self._engine.close()
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        if kind is not SuspendedError:  # that trial keeps its engine until it ends or is forgotten
+            self._close()
 
     def run(
         self,
@@ -72,10 +78,24 @@ class Simulator:
         seconds: float,
         start: Start = Start(),  # noqa: B008
         record: bool = False,
+        deadline: float = math.inf,
     ) -> Trial:
-        """Try a controller, for the nearest whole number of ticks."""
+        """Try a controller, for the nearest whole number of ticks.
+
+        A long trial raises `SuspendedError` at the deadline, which is on `time.monotonic()`.
+        """
+        checked = self._checked(controller)
+
+        def identity() -> Hashable:
+            return self._setup, *(part.tobytes() for part in checked), seconds, start, record
+
+        return finish(identity, self._walk(checked, seconds, start, record), deadline)
+
+    def _walk(
+        self, controller: Controller, seconds: float, start: Start, record: bool
+    ) -> Ticks[Trial]:
         engine, steps = self._engine, self._precision.steps_per_tick
-        oscillators, sensor_weights, self_weights = self._checked(controller)
+        oscillators, sensor_weights, self_weights = controller
         ticks = max(1, round(seconds / TICK))
         wired = bool(sensor_weights.any())
         readings = np.zeros(len(self._robot.sensors))
@@ -83,7 +103,7 @@ class Simulator:
 
         engine.place(start_pose(self._robot, self._world, start))
         if not self._world.is_level:
-            self._settle()
+            yield from self._settle()
         recorder = Recorder(engine, self._robot, self._precision) if record else None
         advance = (recorder or engine).advance
         first, last = self._position(), engine.centre_of_mass()
@@ -100,6 +120,7 @@ class Simulator:
             time = start.clock + tick * TICK
             _oscillate(oscillators, sensor_weights, self_weights, time, readings, outputs)
             _servo(outputs, engine.angles(), speeds)
+            yield
         recording = recorder.recording() if recorder else None
         return Trial(ticks * TICK, first, self._position(), recording=recording)
 
@@ -107,7 +128,7 @@ class Simulator:
         is_core = self._tracked_point == "core"
         return self._engine.core_pose()[:3] if is_core else self._engine.centre_of_mass()
 
-    def _settle(self) -> None:
+    def _settle(self) -> Ticks[None]:
         """Let the robot come to rest, or its slide into the nearest dip would count as speed.
 
         A slope is tilted only afterwards, since a robot that lands on one may never stop sliding.
@@ -124,6 +145,7 @@ class Simulator:
             resting_ticks = resting_ticks + 1 if is_resting else 0
             if resting_ticks == RESTING_TICKS:
                 break
+            yield
         engine.set_gravity(self._world.gravity)
 
     def _checked(self, controller: Controller) -> Controller:
