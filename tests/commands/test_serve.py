@@ -2,6 +2,8 @@ import logging
 import signal
 import socket
 import stat
+import subprocess
+import sys
 
 import httpx
 import psutil
@@ -84,3 +86,17 @@ def test_the_site_s_address_is_read_as_a_browser_writes_it():
 def test_the_log_masks_secret_links():
     record = logging.makeLogRecord({"msg": "Forbidden: /shared/s3cr-et/runs/1/ /reset/MQ/s3cr-et/"})
     assert MaskingFormatter().format(record) == "Forbidden: /shared/…/runs/1/ /reset/MQ/…/"
+
+
+def test_a_child_watches_its_supervisor_without_occupying_standard_input():
+    program = """if True:
+        import os, sys, time
+        from evosite.children import _when_dismissed
+        _when_dismissed(lambda: os._exit(7))
+        print(repr(sys.stdin.read()), flush=True)
+        time.sleep(600)
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program], text=True, **pipes) as child:
+        assert child.stdout.readline() == "''\n"
+    assert child.returncode == 7
