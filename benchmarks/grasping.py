@@ -11,8 +11,8 @@ from statistics import fmean, stdev
 from scipy.stats import t as student
 
 from experiments_app.lab import runner
+from experiments_app.lab.core.results import ConditionResult
 from experiments_app.lab.definition import Definition
-from experiments_app.lab.results import ConditionResult
 
 SCORES = ("environments_passed", "grasping", "modularity", "conservatism")
 

@@ -36,8 +36,8 @@ def generate(replicates: int) -> str:
 
     from experiments_app.execution.launch import launch
     from experiments_app.lab import runner
+    from experiments_app.lab.core.results import COUNTERS, History, Status
     from experiments_app.lab.definition import Definition
-    from experiments_app.lab.results import COUNTERS, History, Status
     from experiments_app.models import Individual, Samples
 
     values = Definition.from_preset("grippers-paper").to_dict() | {"replicates": replicates}

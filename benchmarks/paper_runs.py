@@ -18,9 +18,9 @@ import orjson
 
 from experiments_app.lab import catalog, runner
 from experiments_app.lab.analysis import tables
+from experiments_app.lab.core.records import Individual, Job, Json, Sample
+from experiments_app.lab.core.results import ConditionResult, History, Results, RunResult, Status
 from experiments_app.lab.definition import Definition
-from experiments_app.lab.records import Individual, Job, Json, Sample
-from experiments_app.lab.results import ConditionResult, History, Results, RunResult, Status
 
 TABLES = Path(__file__).parents[1] / "docs" / "results" / "walkers-paper"
 PAPER = Definition.from_preset("walkers-paper")

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.physics_robots import TRIAL_SECONDS, calibration_walkers, random_robots
-from experiments_app.lab.locomotion.body import Module
-from experiments_app.lab.locomotion.brain import STILL, Brain
+from experiments_app.lab.locomotion.body.modules import Module
+from experiments_app.lab.locomotion.body.phenotype import Phenotype
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.phenotype import Phenotype
+from experiments_app.lab.locomotion.encodings.lsystem.brain import STILL, Brain
 from experiments_app.lab.physics.engine import ENGINES, Precision, installed_engines
 from experiments_app.lab.physics.robot import Floats
 from experiments_app.lab.physics.trial import Simulator

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from experiments_app.lab.locomotion.develop import develop
-from experiments_app.lab.locomotion.genotype import read_genotype
-from experiments_app.lab.locomotion.geometry import is_self_touching
-from experiments_app.lab.locomotion.phenotype import Phenotype
-from experiments_app.lab.locomotion.variation import random_genotype
+from experiments_app.lab.locomotion.body.geometry import is_self_touching
+from experiments_app.lab.locomotion.body.phenotype import Phenotype
+from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
+from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
+from experiments_app.lab.locomotion.encodings.lsystem.variation import random_genotype
 
 DATA = Path(__file__).parents[1] / "tests" / "data"
 TRIAL_SECONDS = 30

@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.physics_robots import TRIAL_SECONDS, calibration_walkers, random_robots
+from experiments_app.lab.locomotion.body.phenotype import Phenotype
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.phenotype import Phenotype
 from experiments_app.lab.physics.engine import ENGINES, TICK, cpu_seconds, installed_engines
 from experiments_app.lab.physics.mjcf import to_mjcf
 from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Floats
@@ -53,7 +53,7 @@ def plain_mujoco(walker: Phenotype) -> None:
 
 def plain_pybullet(walker: Phenotype) -> None:
     """5 ms and the default solver, with the controller at 8 Hz."""
-    from experiments_app.lab.physics.bullet import pybullet
+    from experiments_app.lab.physics.engines.bullet import pybullet
 
     pybullet.connect(pybullet.DIRECT)
     pybullet.setGravity(0, 0, -GRAVITY)

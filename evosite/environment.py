@@ -12,8 +12,8 @@ from filelock import FileLock
 from platformdirs import user_data_path
 from pydantic import Field, field_validator
 
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.settings import StrictModel
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.settings import StrictModel
 
 SQLITE_FILE = "evosite.sqlite3"
 

@@ -71,11 +71,11 @@ AUTH_PASSWORD_VALIDATORS = [
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "experiments_app.sign_in.AnyCaseBackend",
+    "experiments_app.guards.sign_in.AnyCaseBackend",
 ]
 # By name and address together: a whole class may share one address, behind a proxy or a NAT.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "experiments_app.sign_in.lockout_name"
+AXES_USERNAME_CALLABLE = "experiments_app.guards.sign_in.lockout_name"
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "held"]
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=10)
@@ -106,7 +106,7 @@ MIDDLEWARE = [
     "experiments_app.submissions.once.OncePerForm",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "experiments_app.refusals.WordRefusals",
+    "experiments_app.guards.refusals.WordRefusals",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

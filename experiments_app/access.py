@@ -18,7 +18,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
-from .lab import blind
+from .lab.core import blind
 from .lab.definition import Definition
 from .models import Experiment, Membership, Role, Run, ShareLink
 

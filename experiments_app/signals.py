@@ -8,8 +8,8 @@ from django.db.models import F
 from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import receiver
 
+from .guards.sign_in import lockout_name
 from .models import Experiment, Invitation, Membership, ShareLink
-from .sign_in import lockout_name
 
 
 @receiver(post_save, sender=User)

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.files import read_text
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.text_files import read_text
 
 MAX_WORKERS = 1024
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ..lab import catalog
+from ..lab.core.records import Json
+from ..lab.core.study import Study
 from ..lab.definition import Outline
-from ..lab.records import Json
-from ..lab.study import Study
 
 EXAMPLE = {
     "name": "Does modularity help?",

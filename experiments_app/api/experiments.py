@@ -11,15 +11,16 @@ from ninja.files import UploadedFile
 from ninja.pagination import LimitOffsetPagination, paginate
 
 from ..access import Access, require, signed_in, visible_to
-from ..archive import import_archive
+from ..exchange.archive import import_archive
 from ..execution import control, launch, plans
-from ..lab import catalog, results
+from ..lab import catalog
+from ..lab.core import results
+from ..lab.core.errors import InputError
+from ..lab.core.records import Json
 from ..lab.definition import MAX_REPLICATES, Definition
-from ..lab.errors import InputError
-from ..lab.records import Json
 from ..models import Condition, Experiment, Role
-from ..progress import overall_status
-from ..status import status_json
+from ..reading.progress import overall_status
+from ..reading.status import status_json
 from .definitions import reference
 
 router = Router(tags=["Experiments"])

@@ -9,14 +9,14 @@ from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from .. import robots
-from ..archive import SUFFIX, archive_of
+from ..exchange.archive import SUFFIX, archive_of
 from ..lab.analysis import basis, statistics
 from ..lab.analysis.runs import find_metric
-from ..lab.records import Json
-from ..lab.results import Status
+from ..lab.core.records import Json
+from ..lab.core.results import Status
 from ..models import Individual, Run, Samples
-from ..results import results_of
+from ..reading import robots
+from ..reading.results import results_of
 from ..views.experiment import exported
 from ..views.responses import download
 from ..views.robot import find_robot

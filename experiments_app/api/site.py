@@ -11,7 +11,7 @@ from ninja.errors import AuthenticationError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.security import HttpBearer
 
-from ..lab.errors import InputError, Problem
+from ..lab.core.errors import InputError, Problem
 from ..models import ApiToken
 from . import experiments, results
 from .definitions import definition_schemas

@@ -5,9 +5,9 @@ import hashlib
 from django.contrib.auth.models import User
 from django.db.models import Q
 
+from ..lab.core.errors import InputError
+from ..lab.core.results import Status
 from ..lab.definition import Definition
-from ..lab.errors import InputError
-from ..lab.results import Status
 from ..models import Experiment
 from . import control, versions
 from .launch import launch

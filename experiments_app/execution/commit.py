@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import F
 
-from ..lab import records
-from ..lab.results import Status
+from ..lab.core import records
+from ..lab.core.results import Status
 from ..models import Answer, Checkpoint, Experiment, Individual, Job, Run, Samples
 from . import claim, endings, fairness, lifecycle, questions
 from .compute import Advance

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..lab import records
+from ..lab.core import records
+from ..lab.core.study import Study
 from ..lab.runner import SLICE_SECONDS
-from ..lab.study import Study
 from ..models import Checkpoint, Individual, Job, Run
 
 

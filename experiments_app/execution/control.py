@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Now
 
 from ..lab import catalog
-from ..lab.results import Status
+from ..lab.core.results import Status
 from ..models import Experiment, Job, Run
 from ..models.experiments import ACTIVE, UNFINISHED
 from . import endings, lifecycle, versions

@@ -7,9 +7,9 @@ import numpy as np
 from django.db.models import Expression, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from ..lab import records
-from ..lab.results import History, Status
-from ..lab.sampling import on_grid
+from ..lab.core import records
+from ..lab.core.results import History, Status
+from ..lab.core.sampling import on_grid
 from ..models import Checkpoint, Ending, Individual, Job, Run, Samples
 from ..models.experiments import UNFINISHED
 from . import lifecycle

@@ -2,8 +2,8 @@
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from ..lab.results import Status
-from ..lab.sampling import on_grid
+from ..lab.core.results import Status
+from ..lab.core.sampling import on_grid
 from ..models import Condition, Ending, Run
 from ..models.experiments import UNFINISHED
 from . import endings, lifecycle

@@ -11,9 +11,9 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from ..lab import catalog
+from ..lab.core.errors import InputError
+from ..lab.core.results import Status
 from ..lab.definition import Definition
-from ..lab.errors import InputError
-from ..lab.results import Status
 from ..models import Condition, Experiment, Job, Run
 from . import lifecycle, plans
 from .extension import set_length

@@ -8,8 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from ..lab.errors import InputError
-from ..lab.results import Status
+from ..lab.core.errors import InputError
+from ..lab.core.results import Status
 from ..models import Experiment, Job, Run
 from ..models.experiments import UNFINISHED
 from ..models.fields import encode

@@ -8,13 +8,13 @@ from django.db.models import F, Q, QuerySet, Sum
 
 from ..lab import catalog
 from ..lab import definition as design
+from ..lab.core.errors import InputError, Problem
+from ..lab.core.results import Status
 from ..lab.definition import MAX_REPLICATES, Definition
-from ..lab.errors import InputError, Problem
-from ..lab.results import Status
 from ..models import Condition, Experiment, Run
 from ..models.experiments import UNFINISHED
-from ..progress import progress_of
-from ..wording import counted
+from ..reading.progress import progress_of
+from ..reading.wording import counted
 from . import endings, extension, versions
 
 # The estimate counts as much as this much timing. Brief runs are mostly their start-up.

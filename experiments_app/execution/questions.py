@@ -9,8 +9,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from ..lab.errors import InputError
-from ..lab.records import Individual, Json
+from ..lab.core.errors import InputError
+from ..lab.core.records import Individual, Json
 from ..models import Answer, Experiment, Job, Run
 from . import versions
 from .wake import wake_on_commit

@@ -8,10 +8,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Sum
 
-from ..lab.errors import InputError
+from ..lab.core.errors import InputError
 from ..models import Condition
 from ..models.experiments import UNFINISHED
-from ..wording import duration
+from ..reading.wording import duration
 
 
 def queued_seconds(owner_id: int) -> float:

@@ -15,8 +15,8 @@ from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError, connection
 from django.db.models.functions import Now
 
-from ..lab.errors import InputError
-from ..lab.records import Outcome
+from ..lab.core.errors import InputError
+from ..lab.core.records import Outcome
 from ..models import Job, WorkerStatus
 from ..models.work import JobQuerySet
 from . import claim, versions

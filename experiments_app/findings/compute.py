@@ -7,15 +7,15 @@ from dataclasses import asdict, dataclass, replace
 
 from django.utils.text import slugify
 
-from ..lab import blind
 from ..lab.analysis import arms, basis, figures, reports, statistics, verdicts
 from ..lab.analysis.runs import find_metric
-from ..lab.claims import Arm
-from ..lab.records import Json, Metric
-from ..lab.results import Results
+from ..lab.core import blind
+from ..lab.core.claims import Arm
+from ..lab.core.records import Json, Metric
+from ..lab.core.results import Results
 from ..models import Condition, Experiment, Run
 from ..models.experiments import ACTIVE
-from ..results import results_of
+from ..reading.results import results_of
 from .shelf import shelf_for, shelved
 
 LIVE_SECONDS = 2  # between builds while runs are going

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from ..access import Access, signed_in, visible_to
-from ..fields import ConditionsField
+from ..forms.fields import ConditionsField
 from ..lab.analysis import figures
 from ..models import Condition
 from .compute import Question

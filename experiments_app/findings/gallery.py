@@ -9,8 +9,8 @@ from cachetools import LRUCache
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 
-from .. import champions, robots
 from ..models import Individual, Run
+from ..reading import champions, robots
 
 BODIES = 3
 CANDIDATES = 25  # a run's best robots often share one body

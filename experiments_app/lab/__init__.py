@@ -8,8 +8,8 @@ lab.tables.runs_table(results)
 
 from . import catalog
 from .analysis import figures, tables
+from .core.errors import InputError
 from .definition import Definition
-from .errors import InputError
 from .runner import run
 
 __all__ = ["Definition", "InputError", "catalog", "figures", "run", "tables"]

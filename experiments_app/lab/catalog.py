@@ -4,10 +4,10 @@ from functools import cache
 from importlib import import_module, metadata
 from typing import Any
 
-from .errors import InputError, Problem
-from .records import Preset
-from .settings import Settings
-from .study import Study
+from .core.errors import InputError, Problem
+from .core.records import Preset
+from .core.settings import Settings
+from .core.study import Study
 
 NAMES = ("locomotion", "grasping")
 

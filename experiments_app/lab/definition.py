@@ -10,11 +10,11 @@ from pydantic import AfterValidator, Field, StringConstraints
 from pydantic_core import to_jsonable_python
 
 from . import catalog
-from .errors import InputError, Problem
-from .records import Json
-from .settings import BROKEN_CHARACTER, UNKNOWN_KEY, Settings, StrictModel, lower_keys
-from .study import Study
-from .typed import read_toml
+from .core.errors import InputError, Problem
+from .core.records import Json
+from .core.settings import BROKEN_CHARACTER, UNKNOWN_KEY, Settings, StrictModel, lower_keys
+from .core.study import Study
+from .core.typed import read_toml
 
 MAX_CONDITIONS = 100
 MAX_REPLICATES = 2_000

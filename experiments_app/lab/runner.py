@@ -7,11 +7,11 @@ from itertools import count
 from typing import Any
 
 from . import catalog
+from .core.records import Individual, Job, Json, Step
+from .core.results import ConditionResult, History, Results, RunResult, Status
+from .core.settings import Settings
+from .core.study import Study
 from .definition import Definition
-from .records import Individual, Job, Json, Step
-from .results import ConditionResult, History, Results, RunResult, Status
-from .settings import Settings
-from .study import Study
 
 SLICE_SECONDS = 1.0
 

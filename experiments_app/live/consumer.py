@@ -18,8 +18,8 @@ from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
 from pydantic import BaseModel, Field, ValidationError
 
-from .. import turns
 from ..access import Access, find_access, user_of_session
+from ..guards import turns
 from .hub import Listener, Topic, hub, in_own_thread
 from .parts import PARTS
 

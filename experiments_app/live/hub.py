@@ -16,8 +16,8 @@ from typing import NamedTuple, Protocol
 
 from channels.db import database_sync_to_async
 
-from .. import turns
-from ..lab.errors import InputError
+from ..guards import turns
+from ..lab.core.errors import InputError
 from ..models import Experiment
 from ..models.fields import encode
 from .parts import PARTS, Request

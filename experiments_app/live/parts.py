@@ -7,21 +7,21 @@ from typing import Any
 
 from django.db.models import Q
 
-from .. import champions, discussion, robots, seals
 from ..execution import versions
-from ..lab import records
 from ..lab.analysis import figures
-from ..lab.errors import InputError
-from ..lab.records import Json, Metric
-from ..lab.results import Status
-from ..lab.study import CHECK
+from ..lab.core import records
+from ..lab.core.errors import InputError
+from ..lab.core.records import Json, Metric
+from ..lab.core.results import Status
+from ..lab.core.study import CHECK
 from ..models import Experiment, Individual, Run, Samples
 from ..models.experiments import RunQuerySet
 from ..models.results import front_of
-from ..progress import progress_of
-from ..results import results_of
-from ..status import status_json
-from ..wording import duration, quantity
+from ..reading import champions, discussion, robots, seals
+from ..reading.progress import progress_of
+from ..reading.results import results_of
+from ..reading.status import status_json
+from ..reading.wording import duration, quantity
 
 MAX_POINTS = 20_000  # of a population; older robots are left out, but for the champion
 BORN = Metric("born", "Generation")

@@ -9,9 +9,9 @@ from django.db.models import F, Q
 from django.urls import reverse
 
 from ..lab import catalog, definition
-from ..lab.results import Status
-from ..lab.settings import Settings
-from ..lab.study import Study
+from ..lab.core.results import Status
+from ..lab.core.settings import Settings
+from ..lab.core.study import Study
 from .fields import ExactJSONField
 
 ACTIVE = (Status.QUEUED, Status.RUNNING)

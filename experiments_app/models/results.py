@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from django.db import models
 
-from ..lab import records
-from ..lab.results import History
+from ..lab.core import records
+from ..lab.core.results import History
 from .experiments import Run
 from .fields import ExactJSONField
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from django import template
 
-from .. import wording
 from ..lab.analysis import figures
+from ..reading import wording
 
 register = template.Library()
 register.filter("duration", wording.duration)

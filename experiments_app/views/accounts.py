@@ -20,8 +20,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from ..access import signed_in
+from ..guards.sign_in import BACKEND, reset_tokens
 from ..models import ApiToken, Invitation
-from ..sign_in import BACKEND, reset_tokens
 from ..submissions import held
 from ..submissions.once import survives_reloads
 

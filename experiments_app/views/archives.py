@@ -6,8 +6,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from ..access import Access, needs, signed_in
-from ..archive import SUFFIX, archive_of, import_archive
-from ..lab.errors import InputError
+from ..exchange.archive import SUFFIX, archive_of, import_archive
+from ..lab.core.errors import InputError
 from ..models import Role
 from .costly import costly
 from .new import refuse_file

@@ -8,8 +8,8 @@ from asgiref.sync import sync_to_async
 from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
 
-from .. import turns
 from ..access import View
+from ..guards import turns
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from ..access import Access, needs, signed_in
-from ..discussion import MAX_COMMENT, MAX_COMMENTS, MAX_NOTES
 from ..models import Experiment, Role
+from ..reading.discussion import MAX_COMMENT, MAX_COMMENTS, MAX_NOTES
 from .responses import experiment_page
 
 

@@ -6,13 +6,14 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from .. import champions, discussion, export
 from ..access import Access, needs
+from ..exchange import export
 from ..execution import control
-from ..lab.errors import InputError
-from ..lab.records import Json
+from ..lab.core.errors import InputError
+from ..lab.core.records import Json
 from ..models import Experiment, Role
-from ..status import status_json
+from ..reading import champions, discussion
+from ..reading.status import status_json
 from . import growth
 from .costly import costly
 from .responses import download, experiment_page

@@ -7,16 +7,16 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadReque
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from .. import champions
 from ..access import Access, needs
 from ..findings.compute import Findings, findings_of
 from ..findings.form import FindingsForm
 from ..findings.gallery import best_bodies
 from ..lab.analysis import wording
 from ..lab.analysis.verdicts import SMALL_EFFECT
-from ..lab.records import Json
+from ..lab.core.records import Json
 from ..models import Role
-from ..status import status_json
+from ..reading import champions
+from ..reading.status import status_json
 from .costly import costly
 from .responses import download, experiment_page, file_stem
 

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_http_methods
 
 from ..access import Access, needs
 from ..execution import launch, plans
-from ..fields import ConditionsField
-from ..lab.errors import InputError
-from ..lab.records import Json
+from ..forms.fields import ConditionsField
+from ..lab.core.errors import InputError
+from ..lab.core.records import Json
 from ..models import Experiment, Role
 from .responses import experiment_page
 

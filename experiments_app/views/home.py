@@ -9,15 +9,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from .. import champions, robots
 from ..access import signed_in, visible_to
 from ..lab import catalog
+from ..lab.core.records import Json
+from ..lab.core.results import Status
 from ..lab.definition import Definition
-from ..lab.records import Json
-from ..lab.results import Status
 from ..models import Experiment, Individual, Run
 from ..models.experiments import ACTIVE
-from ..progress import overall_status
+from ..reading import champions, robots
+from ..reading.progress import overall_status
 from .new import time_estimate
 
 PAGE_SIZE = 24

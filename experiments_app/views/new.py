@@ -10,15 +10,15 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from ..access import Access, needs, signed_in
 from ..execution.launch import launch
-from ..forms import DefinitionForm
+from ..forms.definition import DefinitionForm
 from ..lab import catalog
 from ..lab.analysis.statistics import replicates_needed
+from ..lab.core.errors import InputError
+from ..lab.core.records import Json, Preview
+from ..lab.core.text_files import read_text
 from ..lab.definition import Definition
-from ..lab.errors import InputError
-from ..lab.files import read_text
-from ..lab.records import Json, Preview
 from ..models import Role, WorkerStatus
-from ..wording import counted, duration
+from ..reading.wording import counted, duration
 from .responses import json_response
 from .robot import find_robot
 

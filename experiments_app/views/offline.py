@@ -12,15 +12,16 @@ from django.http import HttpRequest, HttpResponseBase
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from .. import bundle, champions, export, robots
 from ..access import Access, needs
+from ..exchange import bundle, export
 from ..findings.compute import Findings, Question
 from ..lab.analysis import figures
-from ..lab.records import Json
+from ..lab.core.records import Json
 from ..models import Individual, Role, Run
 from ..models.experiments import ACTIVE
 from ..models.fields import encode
-from ..progress import progress_of
+from ..reading import champions, robots
+from ..reading.progress import progress_of
 from .costly import costly
 from .findings import claim_tables, statistics_tables
 from .responses import download, file_stem

@@ -15,8 +15,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from ..access import signed_in
+from ..guards.sign_in import reset_tokens
 from ..models import Invitation
-from ..sign_in import reset_tokens
 from ..submissions.once import survives_reloads
 from .secret_links import ExpiryField, reach
 

@@ -11,7 +11,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from ..access import Access
-from ..lab.records import Json
+from ..lab.core.records import Json
 from ..models.fields import encode
 from .costly import piece_by_piece
 

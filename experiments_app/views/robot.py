@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, Field, ValidationError
 
-from .. import champions, robots, seals
 from ..access import Access, needs
 from ..execution import questions
-from ..lab import records
-from ..lab.errors import InputError
-from ..lab.records import Json
+from ..lab.core import records
+from ..lab.core.errors import InputError
+from ..lab.core.records import Json
 from ..models import Answer, Individual, Role, Run, WorkerStatus
-from ..wording import quantity
+from ..reading import champions, robots, seals
+from ..reading.wording import quantity
 from .responses import download, experiment_page, json_response
 
 QUESTIONS_A_MINUTE = 60

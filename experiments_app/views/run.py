@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from ..access import Access, needs
 from ..models import Role
-from ..status import status_json
+from ..reading.status import status_json
 from .responses import experiment_page
 
 

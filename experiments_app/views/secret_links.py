@@ -10,7 +10,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 
-from ..lab.records import Json
+from ..lab.core.records import Json
 
 LIFETIMES = {"1": "In a day", "7": "In a week", "30": "In 30 days", "365": "In a year", "": "Never"}
 

@@ -14,10 +14,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from ..access import Access, needs
+from ..guards.sign_in import account_named
 from ..models import Role
 from ..models.people import MEMBER_ROLES
-from ..sign_in import account_named
-from ..status import status_json
+from ..reading.status import status_json
 from .responses import experiment_page
 from .secret_links import ExpiryField, reach
 

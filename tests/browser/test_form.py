@@ -6,7 +6,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.robot_file import write_robot
+from experiments_app.lab.locomotion.formats.robot_file import write_robot
 from tests.lab.locomotion.runs import WALKERS
 from tests.support.definitions import grippers
 

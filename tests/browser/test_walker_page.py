@@ -8,9 +8,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from experiments_app.lab.locomotion.develop import develop
-from experiments_app.lab.locomotion.genotype import read_genotype
-from experiments_app.lab.locomotion.picture import COLOURS
+from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
+from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
+from experiments_app.lab.locomotion.showing.picture import COLOURS
 from tests.support.definitions import walkers
 
 # Hinges 1 and 2 grow from two symbols of the rule for C, and hinge 6 from the rule for AJ2.

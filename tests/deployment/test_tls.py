@@ -10,7 +10,7 @@ from kombu import Connection
 from kombu.exceptions import OperationalError
 
 from evosite.environment import Environment
-from experiments_app.lab.errors import InputError
+from experiments_app.lab.core.errors import InputError
 from tests.support.needs import program
 from tests.support.services import Postgres
 from tests.support.site import evosite, free_port, wait_for

@@ -2,7 +2,7 @@ import errno
 
 import pytest
 
-from experiments_app import export, export_folder
+from experiments_app.exchange import export, export_folder
 from experiments_app.execution.command_line import close, launch_or_continue, own_exports
 from tests.support.definitions import grippers
 from tests.support.work import drain, tables

@@ -8,7 +8,7 @@ from experiments_app.execution import control, plans
 from experiments_app.execution.launch import grow, launch, shorten, take_back
 from experiments_app.execution.sweep import sweep
 from experiments_app.execution.worker import Worker
-from experiments_app.lab.errors import InputError
+from experiments_app.lab.core.errors import InputError
 from experiments_app.models import Answer, Checkpoint, Ending, Experiment, Run
 from tests.support.definitions import founded_grippers, grippers, walkers
 from tests.support.work import drain, finished, results_text, sweep_all, tables, work_until

@@ -2,11 +2,11 @@
 
 import pytest
 
-from experiments_app import export
-from experiments_app.archive import archive_of
+from experiments_app.exchange import export
+from experiments_app.exchange.archive import archive_of
 from experiments_app.execution import control, sweep
 from experiments_app.execution.launch import grow, shorten
-from experiments_app.lab.errors import InputError
+from experiments_app.lab.core.errors import InputError
 from experiments_app.models import Answer, Experiment, Individual, Run, Samples
 from tests.support.definitions import founded_grippers, grippers, walkers
 from tests.support.work import finished, results_text, sweep_all

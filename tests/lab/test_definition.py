@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from experiments_app.lab import runner
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.sampling import next_sampled, on_grid
+from experiments_app.lab.core.text_files import MAX_FILE_BYTES, read_text
 from experiments_app.lab.definition import MAX_PROBLEMS, Definition
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.files import MAX_FILE_BYTES, read_text
-from experiments_app.lab.sampling import next_sampled, on_grid
 from tests.support.definitions import founded_grippers, walkers
 
 FILE = """\

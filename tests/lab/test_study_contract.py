@@ -9,9 +9,9 @@ import orjson
 import pytest
 
 from experiments_app.lab import catalog, runner
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.sampling import on_grid
 from experiments_app.lab.definition import Definition
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.sampling import on_grid
 from tests.support.definitions import grippers, walkers
 
 CASES = {

@@ -10,7 +10,7 @@ from asgiref.testing import ApplicationCommunicator
 from django.test import Client
 
 from evosite.asgi import application
-from experiments_app import turns
+from experiments_app.guards import turns
 from experiments_app.live.hub import hub
 from experiments_app.live.parts import PARTS
 from experiments_app.models import ShareLink

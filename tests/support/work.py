@@ -1,6 +1,6 @@
 """Running experiments in the test's own process, through the real worker code."""
 
-from experiments_app import export
+from experiments_app.exchange import export
 from experiments_app.execution.launch import launch
 from experiments_app.execution.sweep import sweep
 from experiments_app.execution.worker import Worker

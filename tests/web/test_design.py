@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from experiments_app.archive import archive_of, import_archive
+from experiments_app.exchange.archive import archive_of, import_archive
 from experiments_app.execution import control
 from experiments_app.execution.launch import grow, launch, take_back
 from experiments_app.models import Experiment

@@ -1,8 +1,8 @@
 import pytest
 
-from experiments_app.discussion import MAX_COMMENT, stamp
 from experiments_app.execution.launch import launch
 from experiments_app.models import Role
+from experiments_app.reading.discussion import MAX_COMMENT, stamp
 from tests.support.definitions import grippers
 from tests.support.people import person
 

@@ -13,9 +13,9 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from experiments_app.execution.launch import launch
+from experiments_app.guards.sign_in import reset_tokens
 from experiments_app.live.routing import websocket_patterns
 from experiments_app.models import Invitation, Role
-from experiments_app.sign_in import reset_tokens
 from tests.support.definitions import grippers
 from tests.support.people import administrator, bearer, everything_in, person
 from tests.support.routes import MEMBERS, SHARED, addresses, routes

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from experiments_app import champions
 from experiments_app.execution.launch import launch
 from experiments_app.execution.worker import Worker
-from experiments_app.lab.study import CHECK
+from experiments_app.lab.core.study import CHECK
 from experiments_app.live import parts
 from experiments_app.models import Individual
 from experiments_app.models.results import front_of
+from experiments_app.reading import champions
 from experiments_app.views import robot as robot_views
 from tests.support.definitions import grippers, walkers
 from tests.support.people import unpacked

@@ -8,8 +8,8 @@ from django.core.management import BaseCommand, CommandError
 
 from evosite.management.options import read_file
 from experiments_app.lab import catalog
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.records import Json
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.records import Json
 
 
 def _assignment(text: str) -> tuple[str, str]:

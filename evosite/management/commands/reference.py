@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from evosite.environment import Environment
-from experiments_app.forms import DefinitionForm, Field
+from experiments_app.forms.definition import DefinitionForm, Field
 from experiments_app.lab import catalog
-from experiments_app.lab.study import Study
+from experiments_app.lab.core.study import Study
 
 
 class Command(BaseCommand):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..claims import Arm, Paper
-from ..results import ConditionResult, Results
-from ..settings import Settings
+from ..core.claims import Arm, Paper
+from ..core.results import ConditionResult, Results
+from ..core.settings import Settings
 from . import versions
 from .runs import finished
 from .statistics import Group

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..records import Metric
-from ..results import ConditionResult, Results
+from ..core.records import Metric
+from ..core.results import ConditionResult, Results
 from . import versions
 from .wording import listed
 

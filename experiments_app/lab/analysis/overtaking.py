@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..results import RunResult
+from ..core.results import RunResult
 from .runs import Floats, aligned, shared_generations
 from .statistics import Group, quartiles
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from re import split
 
-from ..records import Metric
-from ..results import Results
+from ..core.records import Metric
+from ..core.results import Results
 from . import versions, wording
 from .runs import count_runs, finished, left_out
 from .statistics import Comparison, Group

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from ..records import Metric
-from ..results import Results, RunResult, Status
+from ..core.errors import InputError
+from ..core.records import Metric
+from ..core.results import Results, RunResult, Status
 
 Floats = NDArray[np.float64]
 Whole = NDArray[np.int64]

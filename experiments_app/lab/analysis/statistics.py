@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..records import Metric
-from ..results import Results, RunResult
+from ..core.records import Metric
+from ..core.results import Results, RunResult
 from . import versions
 from .basis import Basis, unlike
 from .rank_tests import rank_sum

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import orjson
 
-from ..errors import InputError
-from ..records import Individual
-from ..results import COUNTERS, Results, RunResult, Status
-from ..study import Study
+from ..core.errors import InputError
+from ..core.records import Individual
+from ..core.results import COUNTERS, Results, RunResult, Status
+from ..core.study import Study
 from .versions import software_text
 
 if TYPE_CHECKING:

@@ -11,11 +11,23 @@ import numpy as np
 import orjson
 from cachetools import LRUCache, cached
 
-from ..claims import Alike, Arm, Check, Claim, Every, Example, Grows, Higher, Mean, Slows, Sooner
-from ..records import Individual
-from ..results import Results
-from ..settings import Settings
-from ..study import Study
+from ..core.claims import (
+    Alike,
+    Arm,
+    Check,
+    Claim,
+    Every,
+    Example,
+    Grows,
+    Higher,
+    Mean,
+    Slows,
+    Sooner,
+)
+from ..core.records import Individual
+from ..core.results import Results
+from ..core.settings import Settings
+from ..core.study import Study
 from . import wording
 from .arms import Match, match_arms
 from .overtaking import Moment, arrivals, overtaking

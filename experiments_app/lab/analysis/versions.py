@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from re import findall
 
-from ..results import ConditionResult, Results, RunResult
+from ..core.results import ConditionResult, Results, RunResult
 from .runs import count_runs
 from .wording import listed
 

@@ -7,9 +7,9 @@ import orjson
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, model_validator
 
-from ..errors import InputError, Problem
-from ..records import Json
-from ..settings import StrictModel
+from ..core.errors import InputError, Problem
+from ..core.records import Json
+from ..core.settings import StrictModel
 from .gripper import GRIPPER, LEVELS, NEURONS, OBJECTS, SEGMENTS, Gripper
 from .network import read_edges, write_edges
 from .settings import Length

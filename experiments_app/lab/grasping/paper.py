@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..claims import (
+from ..core.claims import (
     Alike,
     Arm,
     Claim,
@@ -16,7 +16,7 @@ from ..claims import (
     Reported,
     StandIn,
 )
-from ..records import Json
+from ..core.records import Json
 
 PASSED, MODULARITY, CONSERVATISM, POSES = SCORES = (
     "environments_passed",

@@ -1,6 +1,6 @@
 """A gripper as a small SVG: holding the large disc on one side and the small one on the other."""
 
-from ..records import Json
+from ..core.records import Json
 from .arm import DISC_RADIUS, DISC_X, PARENTS
 from .genome import to_gripper
 from .gripper import Rules

@@ -1,6 +1,6 @@
 """The paper's seven sets of runs, whole and in parts."""
 
-from ..records import Json, Preset
+from ..core.records import Json, Preset
 
 _SIMPLE = "Set 1: simple controller"
 _SETS: dict[int, Json] = {

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..records import Json, Metric
+from ..core.records import Json, Metric
 from .arm import DISC_RADIUS, DISC_X, PARENTS, STEP, grasp_score, headings, reach
 from .genome import levels_of, matrix_of, to_gripper
 from .gripper import (

@@ -3,8 +3,8 @@
 import time
 from dataclasses import fields, replace
 
-from ..records import Individual, Json, Sample
-from ..sampling import next_sampled
+from ..core.records import Individual, Json, Sample
+from ..core.sampling import next_sampled
 from .evolve import Population, Progress, advance, enrol
 from .genome import to_genome, to_gripper
 from .report import measure

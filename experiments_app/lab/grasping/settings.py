@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from ..errors import InputError, Problem
-from ..settings import Settings, setting
+from ..core.errors import InputError, Problem
+from ..core.settings import Settings, setting
 from .gripper import LONGEST, SEGMENTS, SHORTEST, Rules
 
 Length = Annotated[float, Field(ge=SHORTEST, le=LONGEST)]

@@ -6,9 +6,9 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..errors import InputError
-from ..records import Download, Individual, Job, Json, Metric, Outcome, Sample, Step
-from ..study import SCORE, Study
+from ..core.errors import InputError
+from ..core.records import Download, Individual, Job, Json, Metric, Outcome, Sample, Step
+from ..core.study import SCORE, Study
 from . import picture, report
 from .genome import read_genome
 from .paper import PAPER

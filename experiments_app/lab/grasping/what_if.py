@@ -4,9 +4,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from ..errors import InputError
-from ..records import Json
-from ..settings import StrictModel
+from ..core.errors import InputError
+from ..core.records import Json
+from ..core.settings import StrictModel
 from .genome import matrix_of, network_of
 from .gripper import ARM_NEURONS, NEURONS, SEGMENTS
 from .settings import Length

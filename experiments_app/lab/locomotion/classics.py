@@ -1,8 +1,8 @@
 """Three hand-made walkers, each with a simple gait to start from."""
 
-from .body import BACK, FRONT, LEFT, RIGHT, Module
-from .brain import Brain, Oscillator
-from .phenotype import Phenotype
+from .body.modules import BACK, FRONT, LEFT, RIGHT, Module
+from .body.phenotype import Phenotype
+from .encodings.lsystem.brain import Brain, Oscillator
 
 PERIOD = 3.0
 AMPLITUDE = 3.0

@@ -1,6 +1,6 @@
 """What Miras et al. (2020) found."""
 
-from ..claims import (
+from ..core.claims import (
     Alike,
     Arm,
     Claim,

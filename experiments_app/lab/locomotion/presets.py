@@ -1,6 +1,6 @@
 """Ready-made locomotion experiments."""
 
-from ..records import Json, Preset
+from ..core.records import Json, Preset
 
 AS_THE_AUTHORS_MEASURED = {"tracked_point": "core"}
 

@@ -7,20 +7,20 @@ from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from ..errors import InputError, Problem
+from ..core.errors import InputError, Problem
+from ..core.records import Json, Preview
+from ..core.settings import Proposal, Settings, setting
 from ..physics.engine import ENGINES, installed_engines
 from ..physics.trial import TrackedPoint
 from ..physics.world import Terrain, World
-from ..records import Json, Preview
-from ..settings import Proposal, Settings, setting
-from .body import MAX_MODULES
-from .develop import PAPER_MAX_MODULES
-from .fitness import find_function, installed_functions
-from .genotype import read_genotype
-from .geometry import is_self_touching
-from .previews import grown, preview
-from .robot_file import read_robot
-from .spelling import check_spelling
+from .body.geometry import is_self_touching
+from .body.modules import MAX_MODULES
+from .encodings.lsystem.develop import PAPER_MAX_MODULES
+from .encodings.lsystem.genotype import read_genotype
+from .formats.robot_file import read_robot
+from .formats.spelling import check_spelling
+from .showing.previews import grown, preview
+from .tasks.functions import find_function, installed_functions
 
 EVOLUTION, LEARNING, ROBOTS, TRIALS, GROUND = "Evolution", "Learning", "Robots", "Trials", "Ground"
 # Friction, over that at which everything slides. With less, long bodies creep even when frozen.

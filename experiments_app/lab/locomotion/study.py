@@ -4,24 +4,26 @@ from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
+from ..core.records import Download, Individual, Job, Json, Outcome, Step
+from ..core.study import CHECK, REPLAY, SCORE, Study
 from ..physics.engine import ENGINES, installed_engines
 from ..physics.trial import Simulator
-from ..records import Download, Individual, Job, Json, Outcome, Step
-from ..study import CHECK, REPLAY, SCORE, Study
-from . import files, questions, wording
 from .classics import CLASSICS
-from .costs import run_cost
-from .description import describe
-from .encodings import adult, encoding
-from .evolution import LIVES, Evolution
-from .fitness import installed_functions
-from .lifetime import live
-from .metrics import ROBOT_METRICS, SAMPLE_METRICS
+from .encodings.fixed_body import adult, encoding
+from .evolution.costs import run_cost
+from .evolution.evaluation import live
+from .evolution.metrics import ROBOT_METRICS, SAMPLE_METRICS
+from .evolution.run import LIVES, Evolution
+from .formats import files
+from .formats.robot_file import read_robot, write_robot
 from .paper import PAPER
-from .picture import picture
 from .presets import PRESETS
-from .robot_file import read_robot, write_robot
 from .settings import LocomotionSettings
+from .showing import methods as wording
+from .showing import questions
+from .showing.description import describe
+from .showing.picture import picture
+from .tasks.functions import installed_functions
 
 # Evolution adds little to a long lifetime of learning when the body is fixed.
 GAIT_SEARCH = {"population": 4, "offspring": 2, "generations": 4, "learning_trials": 100}

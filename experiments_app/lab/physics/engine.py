@@ -4,7 +4,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple, Protocol
 
-from experiments_app.lab.errors import InputError
+from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.physics.robot import Floats, Robot, Vector
 from experiments_app.lab.physics.world import World
 
@@ -86,7 +86,7 @@ def open_engine(name: str, robot: Robot, world: World, precision: Precision) -> 
     if name not in installed_engines():
         choices = ", ".join(installed_engines())
         raise InputError(f"The engine {name} is not installed. Installed engines: {choices}.")
-    adapter = import_module(f"{__package__}.{ENGINES[name].adapter}")
+    adapter = import_module(f"{__package__}.engines.{ENGINES[name].adapter}")
     engine: Engine = adapter.Adapter(robot, world, precision)
     return engine
 

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from experiments_app.lab import catalog
-from experiments_app.lab.records import Metric
-from experiments_app.lab.results import (
+from experiments_app.lab.core.records import Metric
+from experiments_app.lab.core.results import (
     COUNTERS,
     ConditionResult,
     History,
@@ -15,8 +15,8 @@ from experiments_app.lab.results import (
     RunResult,
     Status,
 )
-from experiments_app.lab.sampling import next_sampled
-from experiments_app.lab.settings import Settings
+from experiments_app.lab.core.sampling import next_sampled
+from experiments_app.lab.core.settings import Settings
 
 SPEED = Metric("speed", "Speed", "cm/s")
 SIZE = Metric("size", "Size", "modules")

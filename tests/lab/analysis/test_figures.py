@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 import pytest
 
 from experiments_app.lab.analysis.figures import colour, curves, figure_csv, finals, scatter
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.records import Individual
-from experiments_app.lab.results import History, RunResult, Status
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.records import Individual
+from experiments_app.lab.core.results import History, RunResult, Status
 from tests.lab.analysis.made_up import SIZE, SPEED, ending, many, results, run
 
 HOSTILE = '=<a href="x">A</a> %{y} $x$ &lt;'

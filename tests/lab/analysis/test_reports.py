@@ -6,7 +6,7 @@ import pytest
 
 from experiments_app.lab.analysis import reports, wording
 from experiments_app.lab.analysis.statistics import groups, pairwise
-from experiments_app.lab.results import Status
+from experiments_app.lab.core.results import Status
 from tests.lab.analysis.made_up import SPEED, condition, ending, experiment, results, run, walkers
 
 

@@ -9,8 +9,8 @@ from scipy import stats
 
 from experiments_app.lab.analysis import statistics
 from experiments_app.lab.analysis.statistics import Group, groups, holm, pairwise
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.results import Status
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.results import Status
 from tests.lab.analysis.made_up import ending, results, run
 
 quick = settings(max_examples=40, deadline=None, derandomize=True)

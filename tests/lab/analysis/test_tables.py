@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from experiments_app.lab.analysis import tables
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.records import Individual
-from experiments_app.lab.results import History, RunResult, Status
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.records import Individual
+from experiments_app.lab.core.results import History, RunResult, Status
 from tests.lab.analysis.made_up import ending, results, run, study
 
 ROBOT = Individual(7, 2, {"rule": 'C, "B"'}, -1.5, {"speed": -1.5, "size": 4.0}, (1, 3), {"x": [1]})

@@ -10,10 +10,10 @@ from experiments_app.lab import catalog
 from experiments_app.lab.analysis.arms import departures, match_arms
 from experiments_app.lab.analysis.figures import counterpart, figure_csv
 from experiments_app.lab.analysis.verdicts import Verdict, judge
-from experiments_app.lab.claims import Claim, Example
+from experiments_app.lab.core.claims import Claim, Example
+from experiments_app.lab.core.records import Individual
+from experiments_app.lab.core.results import ConditionResult, Status
 from experiments_app.lab.definition import Definition
-from experiments_app.lab.records import Individual
-from experiments_app.lab.results import ConditionResult, Status
 from tests.lab.analysis.brute_force import listed_p
 from tests.lab.analysis.made_up import condition, ending, experiment, grid, ramps, run, walkers
 

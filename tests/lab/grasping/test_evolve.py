@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments_app.lab.errors import InputError
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.sampling import on_grid
 from experiments_app.lab.grasping import run
 from experiments_app.lab.grasping.evolve import Progress, advance
 from experiments_app.lab.grasping.genome import to_genome, to_gripper
@@ -23,7 +24,6 @@ from experiments_app.lab.grasping.mutation import (
 from experiments_app.lab.grasping.report import measure
 from experiments_app.lab.grasping.settings import GraspingSettings
 from experiments_app.lab.grasping.study import STUDY
-from experiments_app.lab.sampling import on_grid
 from experiments_app.lab.search.draws import below, subkey, two_draws
 from tests.lab.grasping.helpers import VECTORS, evolve
 from tests.lab.search.plain import plain_front, plain_rank, plain_thin

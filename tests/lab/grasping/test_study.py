@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 import pytest
 
 from experiments_app.lab import runner
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.core.records import Individual
 from experiments_app.lab.definition import Definition
-from experiments_app.lab.errors import InputError
 from experiments_app.lab.grasping.genome import read_genome
 from experiments_app.lab.grasping.settings import GraspingSettings
 from experiments_app.lab.grasping.study import STUDY
-from experiments_app.lab.records import Individual
 from tests.lab.grasping.helpers import VECTORS, evolve
 
 SETTINGS = {name: GraspingSettings(controller=name) for name in ("network", "simple")}

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from experiments_app.lab.locomotion import fitness
-from experiments_app.lab.locomotion.check import check
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.develop import develop
-from experiments_app.lab.locomotion.genotype import read_genotype
-from experiments_app.lab.locomotion.robot_file import read_robot
-from experiments_app.lab.locomotion.scoring import Stopwatch
+from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
+from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
+from experiments_app.lab.locomotion.evolution.scoring import Stopwatch
+from experiments_app.lab.locomotion.formats.robot_file import read_robot
 from experiments_app.lab.locomotion.settings import LocomotionSettings
+from experiments_app.lab.locomotion.showing.check import check
+from experiments_app.lab.locomotion.tasks import functions as fitness
 from experiments_app.lab.physics import trust
 from experiments_app.lab.physics.engine import ENGINES, Precision
 from tests.lab.locomotion.runs import DATA

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from experiments_app.lab.locomotion.body import places
+from experiments_app.lab.locomotion.body.descriptors import descriptors
+from experiments_app.lab.locomotion.body.geometry import is_self_touching
+from experiments_app.lab.locomotion.body.modules import places
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.descriptors import descriptors
-from experiments_app.lab.locomotion.develop import develop, rewrite
-from experiments_app.lab.locomotion.genotype import read_genotype, sentence_length
-from experiments_app.lab.locomotion.geometry import is_self_touching
+from experiments_app.lab.locomotion.encodings.lsystem.develop import develop, rewrite
+from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype, sentence_length
 from tests.lab.locomotion.runs import VECTORS
 
 

@@ -4,9 +4,10 @@ from statistics import fmean
 
 import pytest
 
-from experiments_app.lab.locomotion import evolution, scoring
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.costs import LONGEST_BATCH, batches
+from experiments_app.lab.locomotion.evolution import run as evolution
+from experiments_app.lab.locomotion.evolution import scoring
+from experiments_app.lab.locomotion.evolution.costs import LONGEST_BATCH, batches
 from experiments_app.lab.locomotion.settings import LocomotionSettings
 from experiments_app.lab.locomotion.study import STUDY
 from experiments_app.lab.physics import trial

@@ -5,16 +5,16 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.definition import Definition
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.locomotion.body import FRONT, MAX_MODULES, Module
-from experiments_app.lab.locomotion.brain import STILL, Brain
+from experiments_app.lab.locomotion.body.modules import FRONT, MAX_MODULES, Module
+from experiments_app.lab.locomotion.body.phenotype import Phenotype
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.develop import develop
-from experiments_app.lab.locomotion.encodings import adult
-from experiments_app.lab.locomotion.genotype import read_genotype
-from experiments_app.lab.locomotion.phenotype import Phenotype
-from experiments_app.lab.locomotion.robot_file import read_robot, write_robot
+from experiments_app.lab.locomotion.encodings.fixed_body import adult
+from experiments_app.lab.locomotion.encodings.lsystem.brain import STILL, Brain
+from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
+from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
+from experiments_app.lab.locomotion.formats.robot_file import read_robot, write_robot
 from experiments_app.lab.locomotion.study import STUDY
 from tests.lab.locomotion.runs import SMALL, VECTORS, WALKERS, run, run_of
 

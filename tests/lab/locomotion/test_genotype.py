@@ -6,17 +6,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.locomotion.descriptors import descriptors
-from experiments_app.lab.locomotion.develop import develop
-from experiments_app.lab.locomotion.encodings import Grammar
-from experiments_app.lab.locomotion.genotype import (
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.locomotion.body.descriptors import descriptors
+from experiments_app.lab.locomotion.encodings.fixed_body import Grammar
+from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
+from experiments_app.lab.locomotion.encodings.lsystem.genotype import (
     CATEGORY,
     MAX_RULE_SYMBOLS,
     read_genotype,
     write_genotype,
 )
-from experiments_app.lab.locomotion.variation import crossover, mutate, random_genotype
+from experiments_app.lab.locomotion.encodings.lsystem.variation import (
+    crossover,
+    mutate,
+    random_genotype,
+)
 
 CLEAN = "C C addf AJ1_0.5|2|3e0|4 brainmoveFTS_1|2 \nB B \nAJ1 addl B \nAJ2 movef \nST ST_-1 \n"
 SHORTEST = "C C\nB B\nAJ1 B\nAJ2 B\nST B"

@@ -5,12 +5,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from experiments_app.lab.errors import InputError
-from experiments_app.lab.locomotion.body import FRONT, Module
-from experiments_app.lab.locomotion.brain import Brain, Oscillator
-from experiments_app.lab.locomotion.genotype import Symbol
-from experiments_app.lab.locomotion.lamarck import taught_gait
-from experiments_app.lab.locomotion.phenotype import Gene, Phenotype
+from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.locomotion.body.modules import FRONT, Module
+from experiments_app.lab.locomotion.body.phenotype import Gene, Phenotype
+from experiments_app.lab.locomotion.encodings.lsystem.brain import Brain, Oscillator
+from experiments_app.lab.locomotion.encodings.lsystem.genotype import Symbol
+from experiments_app.lab.locomotion.evolution.lamarck import taught_gait
 from experiments_app.lab.locomotion.study import STUDY
 from experiments_app.lab.physics.engine import installed_engines
 from tests.lab.locomotion.runs import VECTORS, WALKERS, finish, run, run_of, stored, track

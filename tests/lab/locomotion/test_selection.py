@@ -1,8 +1,8 @@
 import numpy as np
 
-from experiments_app.lab.locomotion.selection import survivors
+from experiments_app.lab.core.records import Individual
+from experiments_app.lab.locomotion.evolution.selection import survivors
 from experiments_app.lab.locomotion.settings import LocomotionSettings
-from experiments_app.lab.records import Individual
 
 
 def test_under_afpo_a_newcomer_with_no_fitness_loses_to_older_robots_that_have_one():

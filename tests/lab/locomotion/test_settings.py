@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from experiments_app.lab import catalog
+from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.definition import Definition
-from experiments_app.lab.errors import InputError
 from experiments_app.lab.locomotion import settings as settings_module
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.robot_file import write_robot
+from experiments_app.lab.locomotion.formats.robot_file import write_robot
 from experiments_app.lab.locomotion.settings import LocomotionSettings
 from experiments_app.lab.locomotion.study import STUDY
 from experiments_app.lab.physics.engine import installed_engines

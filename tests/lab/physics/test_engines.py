@@ -17,7 +17,7 @@ from benchmarks.physics_checks import (
     walker_checks,
 )
 from benchmarks.physics_robots import calibration_walkers
-from experiments_app.lab.errors import InputError
+from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.locomotion.classics import CLASSICS
 from experiments_app.lab.physics.engine import ENGINES, Precision, open_engine
 from experiments_app.lab.physics.trial import Simulator

@@ -26,7 +26,7 @@ def test_mjcf_loads_in_mujoco_with_the_mass_and_hinges(robot):
 @needs_both_engines
 @each_robot
 def test_urdf_loads_in_pybullet_with_the_hinges_and_the_inertia_that_mujoco_finds(robot, tmp_path):
-    from experiments_app.lab.physics.bullet import pybullet
+    from experiments_app.lab.physics.engines.bullet import pybullet
 
     path = tmp_path / "robot.urdf"
     path.write_text(to_urdf(robot))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from experiments_app.lab.search.learning import Learner
+from experiments_app.lab.search.learners.cma_es import Learner
 
 
 def learner(budget, dimensions=3, seed=7, **options):

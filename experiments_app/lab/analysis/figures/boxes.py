@@ -5,8 +5,8 @@ from itertools import combinations, zip_longest
 
 import numpy as np
 
-from ...records import Json, Metric
-from ...results import Results
+from ...core.records import Json, Metric
+from ...core.results import Results
 from ..runs import find_metric
 from ..statistics import STARS, Comparison, Group, compare, runs_needed
 from . import style

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import unescape
 from typing import Any
 
-from ...records import Json
+from ...core.records import Json
 from ..tables import csv_text
 
 BOX = {

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import InputError
-from ...records import Json, Metric
-from ...results import Results, RunResult, Status
+from ...core.errors import InputError
+from ...core.records import Json, Metric
+from ...core.results import Results, RunResult, Status
 from ..runs import (
     UNFINISHED,
     Floats,

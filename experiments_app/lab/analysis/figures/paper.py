@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...claims import Arm, Panel, Reported
-from ...records import Json, Metric
-from ...results import Results
+from ...core.claims import Arm, Panel, Reported
+from ...core.records import Json, Metric
+from ...core.results import Results
 from ..arms import Match
 from ..overtaking import overtaking
 from ..runs import find_metric

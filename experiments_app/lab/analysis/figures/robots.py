@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from ...records import Individual, Json, Metric
+from ...core.records import Individual, Json, Metric
 from . import style
 from .style import numbers
 

@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...records import Json, Metric
-from ...results import ConditionResult, Results, RunResult
+from ...core.records import Json, Metric
+from ...core.results import ConditionResult, Results, RunResult
 from .. import versions
 from ..basis import Basis, unlike
 from ..runs import left_out

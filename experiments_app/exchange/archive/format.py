@@ -1,0 +1,205 @@
+"""What an archive holds: a zip of JSON. docs/sharing.md describes it.
+
+Raise `VERSION` with any change to these rows, and go on reading the older ones.
+"""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+
+import orjson
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
+
+from ...execution.questions import MAX_OPTIONS_LENGTH
+from ...lab.core import records
+from ...lab.core.records import Json
+from ...lab.core.results import COUNTERS
+from ...lab.core.study import CHECK
+from ...lab.definition import MAX_RUNS
+from ...reading.discussion import MAX_COMMENT, MAX_COMMENTS, MAX_NOTES
+
+FORMAT, VERSION = "evosite-archive", 2  # 1 had no `earlier` and no `endings`
+SUFFIX = ".evosite"
+MANIFEST = "manifest.json"
+EXPERIMENT, RUNS, ROBOTS, ANSWERS, COMMENTS = (
+    f"{name}.jsonl" for name in ("experiment", "runs", "robots", "answers", "comments")
+)
+
+MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_LINE_BYTES = 64_000_000
+MAX_EXTENSIONS = 20  # the latest travel
+MAX_ROWS = {
+    EXPERIMENT: 1,
+    RUNS: MAX_RUNS,
+    ROBOTS: 3_000_000,
+    ANSWERS: 500_000,
+    COMMENTS: MAX_COMMENTS,
+}
+
+
+def _storable(value: Json) -> Json:
+    try:
+        orjson.dumps(value)
+    except TypeError as error:
+        raise ValueError(str(error).lower()) from None
+    return value
+
+
+Opaque = Annotated[Json, AfterValidator(_storable)]  # what only its study understands
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
+]
+Count = Annotated[int, Field(ge=0, le=2**53)]
+Amount = Annotated[float, Field(ge=0, le=1e15)]
+Measure = Annotated[float, Field(ge=-1e100, le=1e100)] | None
+Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+Version = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._+!-]{0,59}$")]
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+
+class Manifest(BaseModel):
+    format: str
+    version: int
+    sha256: dict[str, str] = Field(default_factory=dict)
+
+
+class ExperimentRow(Row):
+    definition: Json
+    earlier: list[Json] = Field([], max_length=MAX_EXTENSIONS)  # from before each extension
+    notes: Text = Field(max_length=MAX_NOTES)
+    created: Moment
+
+
+class CommentRow(Row):
+    signature: Text = Field(max_length=150)
+    text: Text = Field(max_length=MAX_COMMENT)
+    created: Moment
+
+
+class Robot(Row):
+    number: Count
+    born: Count
+    genome: Opaque
+    score: Measure
+    metrics: dict[Key, int | Measure]
+    parents: list[Count]
+    learned: Opaque | None
+    note: Text = Field(max_length=2_000)
+
+    @property
+    def record(self) -> records.Individual:
+        return records.Individual(**{name: getattr(self, name) for name in Robot.model_fields})
+
+
+class RobotRow(Robot):
+    run: Count  # the place of its run in RUNS, from 0
+    died: Count | None
+
+
+class Counters(Row):
+    robots: Count
+    trials: Count
+    simulations: Count
+    cpu_seconds: Amount
+    trial_seconds: Amount
+    champion: Count | None
+    score: Measure
+    headline: Measure
+
+
+class Snapshot(Row):
+    state: Opaque
+    front: list[Robot]
+    sample: list[Measure]
+    champion: Robot | None
+
+
+class EndingRow(Row):
+    generations: Count
+    counters: Counters
+    snapshot: Snapshot | None
+
+
+class RunFacts(Counters):
+    """The fields of `models.Run` that travel as they are."""
+
+    replicate: Count
+    seed: Count
+    software: dict[Version, Version] = Field(max_length=6)
+    status: Literal["finished", "failed", "cancelled"]
+    error: Text = Field(max_length=20_000)
+    progress: float = Field(ge=0, le=2)  # shares of a run are estimates
+    generations: Count
+
+
+class RunRow(RunFacts):
+    condition: Count  # its place in the definition, from 0
+    columns: list[Key] = Field(max_length=200)
+    samples: list[list[Measure]] = Field(max_length=10_000)
+    state: Opaque | None
+    front: list[Robot]
+    endings: list[EndingRow] = Field([], max_length=MAX_EXTENSIONS)
+
+    @model_validator(mode="after")
+    def _has_a_table_of_samples(self) -> Self:
+        if tuple(self.columns[: len(COUNTERS)]) != COUNTERS:
+            raise ValueError(f"the columns should begin with {', '.join(COUNTERS)}")
+        if any(len(sample) != len(self.columns) for sample in self.samples):
+            raise ValueError("each sample should have a value for each column")
+        generations: list[Any] = [sample[0] for sample in self.samples]
+        if None in generations or generations != sorted(set(generations)):
+            raise ValueError("the samples should be in order of generation")
+        if self.status == "finished" and not (self.state and self.samples):
+            raise ValueError("a finished run should have its samples and its last state")
+        return self
+
+    @model_validator(mode="after")
+    def _can_return_to_its_endings(self) -> Self:
+        lengths = [ending.generations for ending in self.endings]
+        last = self.generations - (self.status == "finished")
+        if lengths != sorted(set(lengths)) or not all(1 <= each <= last for each in lengths):
+            raise ValueError("the endings should be in order, and lie behind the run")
+        for ending in self.endings:
+            if snapshot := ending.snapshot:
+                fits = len(snapshot.sample) == len(self.columns)
+                is_whole = fits and snapshot.sample[0] == ending.generations - 1
+            else:
+                is_whole = ending.generations == self.generations
+            if not (is_whole and self.state and self.samples):
+                raise ValueError("an ending should have its state and its last sample")
+        return self
+
+
+class AnswerRow(Row):
+    run: Count
+    number: Count
+    kind: str = Field(pattern=r"^[a-z-]{1,40}$")
+    options: Text = Field(max_length=MAX_OPTIONS_LENGTH)
+    data: Opaque
+
+    @field_validator("data")
+    @classmethod
+    def _holds_no_markup(cls, data: Json) -> Json:
+        """Workers write none, and answers go to the viewers and charts as they are."""
+        if re.search(rb"<[A-Za-z/!]", orjson.dumps(data)):
+            raise ValueError("should hold no markup")
+        return data
+
+    @model_validator(mode="after")
+    def _check_has_a_verdict(self) -> Self:
+        words = (self.data.get(key) for key in ("verdict", "summary"))
+        if self.kind == CHECK and not all(isinstance(each, str) for each in words):
+            raise ValueError("a check should have a verdict and a summary")
+        return self

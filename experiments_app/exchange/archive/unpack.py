@@ -1,0 +1,91 @@
+"""Opening a file that claims to be an archive, and reading its rows. Nothing in it is trusted."""
+
+import hashlib
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, TypeVar
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from pydantic import ValidationError
+
+from ...lab.core.errors import InputError, Problem
+from . import format
+
+R = TypeVar("R", bound=format.Row)
+
+MAX_MANIFEST_BYTES = 100_000
+NOT_AN_ARCHIVE = f"not an Evosite archive, which is the {format.SUFFIX} file from a Share tab"
+
+
+def unpack(file: IO[bytes]) -> ZipFile:
+    """The zip, once it is known to be within the limits and just as it was written."""
+    try:
+        archive = ZipFile(file)
+        _check_size(archive)
+        digests = _read_manifest(archive).sha256
+        for name in format.MAX_ROWS:
+            if name not in archive.namelist():
+                raise InputError(f"{name} is missing from the archive")
+            with archive.open(name) as member:
+                digest = hashlib.file_digest(member, "sha256")  # type: ignore[call-overload]
+            if digest.hexdigest() != digests.get(name):
+                raise InputError(f"{name} was changed after the archive was made")
+    except InputError:
+        raise
+    except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
+        raise InputError(f"damaged, cut short, or {NOT_AN_ARCHIVE}") from None
+    return archive
+
+
+def _check_size(archive: ZipFile) -> None:
+    # zipfile never reads more than a member's stated size, and inflates only these in pieces.
+    if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in archive.infolist()):
+        raise InputError("packed by another method than deflate")
+    if (size := sum(each.file_size for each in archive.infolist())) > format.MAX_UNPACKED_BYTES:
+        raise InputError(f"unpacks to {size:,} bytes; the limit is {format.MAX_UNPACKED_BYTES:,}")
+
+
+def _read_manifest(archive: ZipFile) -> format.Manifest:
+    try:
+        with archive.open(format.MANIFEST) as member:
+            manifest = format.Manifest.model_validate_json(member.read(MAX_MANIFEST_BYTES))
+    except (KeyError, ValidationError):
+        raise InputError(NOT_AN_ARCHIVE) from None
+    if manifest.format != format.FORMAT:
+        raise InputError(NOT_AN_ARCHIVE)
+    if not 1 <= manifest.version <= format.VERSION:
+        raise InputError(
+            f"an archive of version {manifest.version}, but this Evosite reads up to version "
+            f"{format.VERSION}; upgrade it"
+        )
+    return manifest
+
+
+def rows(archive: ZipFile, name: str, model: type[R]) -> Iterator[tuple[str, R]]:
+    """Each row of a member, after the words that say where it stands."""
+    with archive.open(name) as member:
+        for number, line in enumerate(iter(lambda: member.readline(format.MAX_LINE_BYTES), b""), 1):
+            place = f"{name}, line {number}"
+            if number > format.MAX_ROWS[name]:
+                raise InputError(f"{name} has more than {format.MAX_ROWS[name]:,} rows")
+            if len(line) >= format.MAX_LINE_BYTES:
+                raise InputError(f"{place}: longer than {format.MAX_LINE_BYTES:,} bytes")
+            with blaming(place):
+                row = model.model_validate_json(line)
+            yield place, row
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Turn whatever strange data makes a check raise into a refusal that names the place."""
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = str(Problem(first["loc"], first["msg"].removeprefix("Value error, ")))
+        raise InputError(f"{place}: {cause[:300]}") from None
+    except InputError as error:
+        raise InputError(f"{place}: {str(error)[:300]}") from None
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+        raise InputError(f"{place}: not what this study stores") from None

@@ -1,0 +1,139 @@
+"""Writing an archive, piece by piece so that memory stays flat."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.db.models import QuerySet, Sum
+from django.db.models.functions import Length
+
+from ...lab.core.errors import InputError
+from ...lab.core.records import Json
+from ...models import Answer, Checkpoint, Ending, Experiment, Individual, Run, Samples
+from ...models.experiments import UNFINISHED
+from ...models.fields import encode
+from .. import export
+from . import format
+
+ROBOTS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
+ROW_BYTES, MANIFEST_BYTES = 100, 1_000
+TOO_LARGE = (
+    "This experiment is too large for an archive: it has {}, and the limit is {}. "
+    "Download its export instead, or move the whole site with “evosite backup”."
+)
+
+
+def archive_of(experiment: Experiment) -> Iterator[bytes]:
+    """It is refused, or breaks off, rather than end as a file that no Evosite would import."""
+    sealed = export.sealer(experiment)
+    export.require_settled(experiment)
+    runs = list(
+        experiment.runs.prefetch_related("condition").order_by("condition__position", "replicate")
+    )
+    if any(run.status in UNFINISHED for run in runs):
+        raise InputError("An archive can be made once every run has finished or been cancelled.")
+    _check_size(experiment)
+    earlier = list(experiment.extensions.values_list("before", flat=True))
+    head = {
+        "definition": experiment.definition().to_dict(),
+        "earlier": earlier[-format.MAX_EXTENSIONS :],
+        "notes": experiment.notes,
+        "created": experiment.created,
+    }
+    pages: dict[str, Iterable[Sequence[Json]]] = {
+        format.EXPERIMENT: [[head]],
+        format.RUNS: _run_pages(runs),
+        format.ROBOTS: _pages_of_runs(runs, "individuals", format.RobotRow, ROBOTS_AT_ONCE),
+        format.ANSWERS: _pages_of_runs(runs, "answers", format.AnswerRow, ANSWERS_AT_ONCE),
+        format.COMMENTS: [list(experiment.comments.values(*format.CommentRow.model_fields))],
+    }
+    contents = _Contents()
+    files = {name: contents.lines(name, each) for name, each in pages.items()}
+    manifest = sealed(_manifest(experiment, runs, contents.digests))
+    return export.zipped(files | {format.MANIFEST: manifest})
+
+
+def _check_size(experiment: Experiment) -> None:
+    """From the stored texts, which are nearly all of an archive, and a little for each row."""
+    size = 0
+    for model, member, texts in (
+        (Individual, format.ROBOTS, ("genome", "learned", "metrics", "parents", "note")),
+        (Answer, format.ANSWERS, ("data", "options")),
+        (Checkpoint, None, ("state", "front")),
+        (Ending, None, ("snapshot",)),
+        (Samples, None, ("values",)),
+    ):
+        rows = model._default_manager.filter(run__experiment=experiment)
+        count = rows.count()
+        if member and count > (limit := format.MAX_ROWS[member]):
+            noun = member.removesuffix(".jsonl")
+            raise InputError(TOO_LARGE.format(f"{count:,} {noun}", f"{limit:,}"))
+        lengths = rows.aggregate(**{f"{t}_length": Sum(Length(t), default=0) for t in texts})
+        size += sum(lengths.values()) + count * ROW_BYTES
+    if size > format.MAX_UNPACKED_BYTES:
+        raise _too_many_bytes(size, format.MAX_UNPACKED_BYTES)
+
+
+def _too_many_bytes(size: int, limit: int) -> InputError:
+    return InputError(TOO_LARGE.format(f"at least {size / 1e6:,.0f} MB", f"{limit / 1e6:,.0f} MB"))
+
+
+class _Contents:
+    """The exact size and the digests of what has been written."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.digests: dict[str, str] = {}
+
+    def lines(self, name: str, pages: Iterable[Sequence[Json]]) -> Iterator[str]:
+        digest = hashlib.sha256()
+        for page in pages:
+            text = "".join(f"{encode(row)}\n" for row in page)
+            data = text.encode()
+            self.size += len(data)
+            if self.size + MANIFEST_BYTES > format.MAX_UNPACKED_BYTES:
+                raise _too_many_bytes(self.size, format.MAX_UNPACKED_BYTES)
+            if (
+                longest := max(map(len, data.splitlines(True)), default=0)
+            ) >= format.MAX_LINE_BYTES:
+                raise _too_many_bytes(longest, format.MAX_LINE_BYTES)
+            digest.update(data)
+            yield text
+        self.digests[name] = digest.hexdigest()
+
+
+def _manifest(experiment: Experiment, runs: list[Run], digests: dict[str, str]) -> Iterator[str]:
+    """It comes last, so a download that mixes two states of the experiment is left without one."""
+    began_with = {(run.pk, run.step, run.status) for run in runs}
+    if set(experiment.runs.values_list("pk", "step", "status")) != began_with:
+        raise InputError("The experiment changed while its archive was being written.")
+    yield encode({"format": format.FORMAT, "version": format.VERSION, "sha256": digests})
+
+
+def _run_pages(runs: list[Run]) -> Iterator[list[Json]]:
+    for run in runs:
+        history = Samples.history_of(run.pk)
+        checkpoint = Checkpoint.objects.filter(run=run).values("state", "front").first()
+        endings = run.endings.order_by("generations").values(*format.EndingRow.model_fields)
+        yield [
+            {
+                "condition": run.condition.position,
+                **{name: getattr(run, name) for name in format.RunFacts.model_fields},
+                "columns": history.columns,
+                "samples": history.values,
+                **(checkpoint or {"state": None, "front": []}),
+                "endings": list(endings)[-format.MAX_EXTENSIONS :],
+            }
+        ]
+
+
+def _pages_of_runs(
+    runs: list[Run], relation: str, row: type[format.Row], size: int
+) -> Iterator[list[Json]]:
+    fields = [name for name in row.model_fields if name != "run"]
+    for place, run in enumerate(runs):
+        rows: QuerySet[Any] = getattr(run, relation).order_by("pk")
+        keys = list((rows.exclude(data=None) if "data" in fields else rows).values_list("pk"))
+        for start in range(0, len(keys), size):
+            page = rows.filter(pk__in=[pk for (pk,) in keys[start : start + size]])
+            yield [{"run": place, **values} for values in page.values(*fields)]

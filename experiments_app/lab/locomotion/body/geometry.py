@@ -1,0 +1,121 @@
+"""The boxes and hinges of a body at rest. The modules are RoboGen's, as Revolve measures them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...physics.robot import Box, Hinge, Robot, Vector
+from .modules import Body, ModuleType
+
+
+class Part(NamedTuple):
+    """A box in its module's frame, in millimetres and grams."""
+
+    size: Vector  # forward, left, up
+    forward: float  # from the mount point to its centre
+    mass: float
+    moves: bool = False  # it lies beyond its hinge's pivot
+    left: float = 0.0
+
+
+PARTS: dict[ModuleType, tuple[Part, ...]] = {
+    "core": (Part((89, 89, 45), 0, 90),),
+    "brick": (Part((41, 41, 35.5), 19, 10.2),),
+    "hinge": (
+        Part((22, 35.75, 10), 11, 1.7),
+        Part((24.5, 25.75, 15), 26.525, 9, moves=True),
+        Part((1, 34, 34), 38.275, 0, moves=True, left=1),
+    ),
+    "sensor": (Part((4.1, 15.5, 31), 5, 3),),
+}
+# From the mount point forward to a module's hub, and from there out to each of its slots.
+HUB_AND_REACH = {"core": (0, 44.5), "brick": (19, 19), "hinge": (0, 38.775)}
+PIVOT = 15.65
+TOUCHING = 1e-5  # metres of overlap
+MILLI = 1e-3
+
+
+class Frame(NamedTuple):
+    """A module's mount point in millimetres, and its axes. The default is the core's."""
+
+    origin: Vector = (0, 0, 0)
+    forward: Vector = (0, 1, 0)
+    left: Vector = (-1, 0, 0)
+    up: Vector = (0, 0, 1)
+
+    def point(self, forward: float, left: float = 0.0) -> Vector:
+        """In metres."""
+        x, y, z = _along(_along(self.origin, self.forward, forward), self.left, left)
+        return x * MILLI, y * MILLI, z * MILLI
+
+    def extent(self, size: Vector) -> Vector:
+        """A box's edges along x, y and z, in metres."""
+        x, y, z = _along(
+            _along(_along((0, 0, 0), self[1], size[0]), self[2], size[1]), self[3], size[2]
+        )
+        return abs(x) * MILLI, abs(y) * MILLI, abs(z) * MILLI
+
+    def child(self, parent: ModuleType, slot: int, orientation: int) -> "Frame":
+        ahead, left, up = self.forward, self.left, self.up
+        behind, right = _reversed(ahead), _reversed(left)
+        forward, left = ((behind, right), (ahead, left), (right, ahead), (left, behind))[slot]
+        for _ in range(orientation // 90):
+            left, up = up, _reversed(left)
+        hub, reach = HUB_AND_REACH[parent]
+        return Frame(_along(_along(self.origin, ahead, hub), forward, reach), forward, left, up)
+
+
+def frames(body: Body) -> list[Frame]:
+    found = [Frame()]
+    for _, parent, slot, orientation in body[1:]:
+        found.append(found[parent].child(body[parent].type, slot, orientation))
+    return found
+
+
+def build(body: Body) -> Robot:
+    """The robot that an engine simulates. Its hinges are in the body's order."""
+    boxes: list[Box] = []
+    hinges: list[Hinge] = []
+    outer_link = {-1: 0}  # module → the link that its children are fixed to
+    placed = frames(body)
+    for index in _structure_then_sensors(body):
+        module, frame = body[index], placed[index]
+        inner = outer_link[index] = outer_link[module.parent]
+        if module.type == "hinge":
+            x, y, z = map(float, frame.left)
+            hinges.append(Hinge(inner, frame.point(PIVOT), (x, y, z)))
+            outer_link[index] = len(hinges)
+        for part in PARTS[module.type]:
+            link = outer_link[index] if part.moves else inner
+            centre = frame.point(part.forward, part.left)
+            boxes.append(Box(link, centre, frame.extent(part.size), part.mass * MILLI, index))
+    sensors = tuple(i for i, box in enumerate(boxes) if body[box.module].type == "sensor")
+    return Robot(tuple(boxes), tuple(hinges), sensors)
+
+
+def is_self_touching(robot: Robot) -> bool:
+    """Whether, at rest, two links overlap that do not share a hinge."""
+    links = np.array([box.link for box in robot.boxes])
+    parents = np.array([-1, *(hinge.parent for hinge in robot.hinges)])[links]
+    # Parents come first, so looking only at later links finds each pair once.
+    touching = (links[:, None] < links) & (links[:, None] != parents)
+    centres = np.array([box.centre for box in robot.boxes])
+    halves = np.array([box.size for box in robot.boxes]) / 2
+    for low, high in zip((centres - halves).T, (centres + halves).T, strict=True):
+        touching &= np.minimum.outer(high, high) - np.maximum.outer(low, low) > TOUCHING
+    return bool(touching.any())
+
+
+def _structure_then_sensors(body: Body) -> list[int]:
+    # A robot file does not keep the order in which sensors grew, so the physics must not see it.
+    sensors = sorted((m.parent, m.slot, i) for i, m in enumerate(body) if m.type == "sensor")
+    return [i for i, m in enumerate(body) if m.type != "sensor"] + [i for *_, i in sensors]
+
+
+def _along(point: Vector, axis: Vector, distance: float) -> Vector:
+    (x, y, z), (dx, dy, dz) = point, axis
+    return x + dx * distance, y + dy * distance, z + dz * distance
+
+
+def _reversed(axis: Vector) -> Vector:
+    return -axis[0], -axis[1], -axis[2]

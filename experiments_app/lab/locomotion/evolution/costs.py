@@ -1,0 +1,57 @@
+"""What walkers cost to score, and how to share them out between jobs."""
+
+from collections.abc import Sequence
+
+from ...physics.engine import cpu_seconds
+from ..encodings.fixed_body import encoding
+from ..settings import LocomotionSettings
+from .evaluation import trials_of
+from .streams import Stream
+
+# A job costs about 5 ms of bookkeeping, and workers wait for a generation's last job to end.
+LONGEST_BATCH = 0.7
+SHORTEST_BATCH = 0.04
+SHARE_OF_THE_REST = 0.45
+
+# From runs of the paper's design: robots start small, and grow for about 15 generations.
+FIRST_HINGES, LAST_HINGES, GENERATIONS_OF_GROWTH = 6, 17, 15
+NEW_SHARE = 0.55  # of children; the rest repeat an earlier robot
+SECONDS_PER_BIRTH = 0.004
+
+
+def lifetime_cost(settings: LocomotionSettings, hinges: int) -> float:
+    trial = cpu_seconds(settings.engine, hinges, settings.trial_seconds)
+    return SECONDS_PER_BIRTH + trials_of(settings, hinges) * trial
+
+
+def batches(costs: Sequence[float]) -> list[list[int]]:
+    """Indices in groups, the costliest first. Groups shrink towards the end."""
+    groups: list[list[int]] = []
+    rest, room = sum(costs), 0.0
+    for index in sorted(range(len(costs)), key=lambda i: -costs[i]):
+        if costs[index] > room or not groups:
+            groups.append([])
+            room = min(max(rest * SHARE_OF_THE_REST, SHORTEST_BATCH), LONGEST_BATCH)
+        groups[-1].append(index)
+        room -= costs[index]
+        rest -= costs[index]
+    return groups
+
+
+def run_cost(settings: LocomotionSettings) -> float:
+    first, last = FIRST_HINGES, LAST_HINGES
+    if settings.body != "evolved" or settings.genotype_file:
+        genomes = encoding(settings)
+        first = len(genomes.phenotype(genomes.founder(0, Stream.BIRTH.generator(0, 0))).hinges)
+        last = max(first, last) if settings.genotype_file else first
+
+    def cost_at(generation: int) -> float:
+        hinges = round(first + (last - first) * generation / GENERATIONS_OF_GROWTH)
+        evolved = settings.body == "evolved"
+        return lifetime_cost(settings, min(hinges, settings.max_modules - 1) if evolved else hinges)
+
+    growing = min(settings.generations, GENERATIONS_OF_GROWTH)
+    a_child_each = sum(map(cost_at, range(1, growing)))
+    a_child_each += (settings.generations - growing) * cost_at(GENERATIONS_OF_GROWTH)
+    children = settings.offspring * (1 if settings.learning_trials else NEW_SHARE)
+    return settings.population * cost_at(0) + children * a_child_each

@@ -1,0 +1,64 @@
+"""What is measured of each walker and of each generation."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from ...core.records import Individual, Metric
+
+SPEED = "cm/s"
+FITNESS_HELP = "What selection acts on: in cm/s, unless a fitness function of your own gives it."
+
+BODY_METRICS = (
+    Metric("size", "Size", "modules", "The core, bricks and hinges."),
+    Metric("limbs", "Limbs", "", "Ends of limbs, over the most that a body of this size can have."),
+    Metric(
+        "length_of_limbs", "Length of limbs", "", "The share of modules that lie within a limb."
+    ),
+    Metric("proportion", "Proportion", "", "The body's shorter side over its longer."),
+    Metric("branching", "Branching", "", "Modules with every slot filled, over the most possible."),
+    Metric("coverage", "Coverage", "", "The share of its bounding rectangle that the body fills."),
+    Metric("joints", "Joints", "", "Hinges that move something, over the most possible."),
+    Metric("symmetry", "Symmetry", "", "The share of modules mirrored across the better axis."),
+    Metric("sensors", "Sensors", "", "The share of free slots that hold a touch sensor."),
+    Metric("width", "Width", "cells", "From left to right."),
+    Metric("height", "Length", "cells", "From front to back."),
+    Metric("extremities", "Extremities", "modules", "Modules that end a limb."),
+    Metric("extensiveness", "Modules within limbs", "modules", "Modules with exactly one child."),
+    Metric(
+        "branching_modules_count", "Branch points", "modules", "Modules with every slot filled."
+    ),
+    Metric("hinge_count", "Hinges", "modules"),
+    Metric("active_hinges_count", "Active hinges", "modules", "Hinges that carry another module."),
+    Metric("brick_count", "Bricks", "modules"),
+    Metric("touch_sensor_count", "Touch sensors", "modules"),
+)
+ROBOT_METRICS = (
+    Metric("speed", "Speed", SPEED, "Of the tracked point, straight from start to end."),
+    Metric("fitness", "Fitness", "", FITNESS_HELP),
+    Metric("speed_before", "Speed before learning", SPEED, "With the gait that learning began at."),
+    Metric("learning_delta", "Learning delta", SPEED, "Speed after learning minus speed before."),
+    *BODY_METRICS,
+    Metric("age", "Age", "generations", "Since its oldest ancestor was made at random."),
+)
+_AVERAGED = ROBOT_METRICS[:-1]
+SAMPLE_METRICS = (
+    *(Metric(f"{m.key}_mean", f"Mean {m.label.lower()}", m.unit, m.help) for m in _AVERAGED[:1]),
+    Metric("speed_best", "Best speed", SPEED, "Of the fastest robot alive."),
+    Metric("fitness_best", "Best fitness", "", "Of the fittest robot alive."),
+    Metric("champion_fitness", "Champion's fitness", "", "Of the fittest robot ever born."),
+    *(Metric(f"{m.key}_mean", f"Mean {m.label.lower()}", m.unit, m.help) for m in _AVERAGED[1:]),
+    Metric("failed_trials", "Failed trials", "trials", "Simulations that have blown up so far."),
+    Metric(
+        "self_touching", "Self-touching robots", "robots", "Born so far with parts that overlap."
+    ),
+)
+
+
+def population_metrics(population: Sequence[Individual]) -> dict[str, float | None]:
+    """Robots that lack a value, as self-touching ones lack a speed, are left out of its figures."""
+
+    def values(key: str) -> list[float]:
+        return [value for robot in population if (value := robot.metrics[key]) is not None]
+
+    means = {f"{m.key}_mean": fmean(v) if (v := values(m.key)) else None for m in _AVERAGED}
+    return means | {f"{key}_best": max(values(key), default=None) for key in ("speed", "fitness")}

@@ -1,0 +1,51 @@
+"""Users' own fitness functions, which installed packages offer by entry point."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from ...core.errors import InputError, Problem
+from ...physics.recording import Recording
+
+ENTRY_POINT_GROUP = "evosite.fitness"
+
+
+@dataclass(frozen=True)
+class Walk:
+    """What a fitness function is told about one trial."""
+
+    seconds: float
+    speed: float  # cm/s, in any direction
+    task_fitness: float  # what the task alone would give
+    descriptors: Mapping[str, float]
+    recording: Recording
+
+
+def installed_functions() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def find_function(name: str) -> EntryPoint:
+    installed = installed_functions()
+    if name not in installed:
+        offer = f"those installed are {', '.join(installed)}" if installed else "none is"
+        message = f"no fitness function “{name}” is installed; {offer}"
+        raise InputError([Problem(("fitness_function",), message)])
+    return installed[name]
+
+
+def own_fitness(name: str, walk: Walk) -> float | None:
+    """None, or a number that is not finite, gives the trial no fitness."""
+    function = _load(name)
+    try:
+        value = function(walk)
+        return None if value is None or not math.isfinite(value) else float(value)
+    except Exception as error:
+        raise InputError(f"the fitness function “{name}” failed: {error!r}") from error
+
+
+@cache
+def _load(name: str) -> Callable[[Walk], float | None]:
+    return find_function(name).load()
