@@ -105,12 +105,25 @@ class Definition:
             problems += _conflicts(conditions)
         if problems:
             raise InputError(_explained(problems, study))
+        unused = _overridden(shared | {"replicates": outline.replicates}, conditions)
         overridden = {
             key: study.settings_model.as_stored(key, value) if key in shared else value
-            for key, value in (shared | {"replicates": outline.replicates}).items()
-            if all(key in condition.own for condition in conditions)
+            for key, value in unused.items()
         }
         return cls(outline.name, study, outline.seed, tuple(conditions), overridden)
+
+    @classmethod
+    def stored(cls, values: Json) -> Self:
+        """What `to_dict` once gave. It opens even if a plug-in that it names is gone."""
+        study, shared = catalog.study(values["study"]), values["settings"]
+        conditions = []
+        for row in values["conditions"]:
+            own = {key: value for key, value in row.items() if key != "name"}
+            keys, replicates = tuple(own), own.pop("replicates", values["replicates"])
+            settings = study.settings_model.stored(shared | own)
+            conditions.append(Condition(row["name"], replicates, settings, keys))
+        overridden = _overridden(shared | {"replicates": values["replicates"]}, conditions)
+        return cls(values["name"], study, values["seed"], tuple(conditions), overridden)
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
@@ -176,6 +189,10 @@ class Definition:
     def estimate(self) -> float:
         """CPU-seconds for all runs."""
         return sum(c.replicates * self.study.estimate(c.settings) for c in self.conditions)
+
+
+def _overridden(shared: Json, conditions: list[Condition]) -> Json:
+    return {key: shared[key] for key in shared if all(key in each.own for each in conditions)}
 
 
 def _commonest(values: list[Any]) -> Any:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
-from typing import Any, Literal, NamedTuple, Self, get_args
+from typing import Any, Literal, NamedTuple, Self, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
@@ -173,6 +173,11 @@ class Settings(StrictModel):
 
     generations: int
 
+    @classmethod
+    def stored(cls, values: Mapping[str, Any]) -> Self:
+        """Settings that were valid once. They open even if a plug-in that they name is gone."""
+        return cls.model_validate(values)
+
     @property
     def founder_condition(self) -> str:
         """The condition whose champions found this one's runs, if any."""
@@ -190,3 +195,6 @@ class Settings(StrictModel):
     def previews(self) -> Mapping[str, Preview]:
         """What each setting that holds a file turns into, by key."""
         return {}
+
+
+S = TypeVar("S", bound=Settings)

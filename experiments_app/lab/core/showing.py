@@ -1,0 +1,50 @@
+"""The half of the study protocol that shows single robots.
+
+Only `evaluate` and the jobs made by `question` may run physics. Any of these may raise
+`InputError`, as when the robot needs a plug-in that is no longer installed.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic
+
+from .records import Download, Individual, Job, Json
+from .settings import S
+
+
+class Showing(ABC, Generic[S]):
+    champion_questions: ClassVar[Sequence[str]] = ()  # asked of each new champion
+    final_questions: ClassVar[Sequence[str]] = ()  # asked of a finished run's champion
+    file_suffixes: ClassVar[Sequence[str]] = ()  # what `evaluate` reads
+
+    @abstractmethod
+    def describe(self, settings: S, robot: Individual) -> Json:
+        """What the study's viewer and panels draw."""
+
+    @abstractmethod
+    def picture(self, settings: S, robot: Individual) -> str:
+        """A small, self-contained SVG of the robot. It holds no text of a user's."""
+
+    @abstractmethod
+    def question(self, settings: S, seed: int, robot: Individual, kind: str, options: Json) -> Job:
+        """A one-off job for `work`, such as a replay or a what-if. May raise `InputError`."""
+
+    @abstractmethod
+    def downloads(self, settings: S, robot: Individual) -> Sequence[Download]:
+        """The files that `write` can make of this robot."""
+
+    @abstractmethod
+    def write(self, settings: S, robot: Individual, suffix: str) -> str:
+        """The text of one of the robot's `downloads`."""
+
+    @abstractmethod
+    def evaluate(self, text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) -> Json:
+        """Score the robot in a file's text, under the default settings with `overrides`."""
+
+    def sequels(self, settings: S, robot: Individual) -> Mapping[str, Json]:
+        """Changes of settings, by label, that start a new experiment from this robot."""
+        return {}
+
+    def changes(self, settings: S, parent: Individual, child: Individual) -> str:
+        """A few words on how a child differs from its parent."""
+        return ""
