@@ -21,10 +21,14 @@ def new_lease(worker: str) -> dict[str, Any]:
 
 def claim(jobs: JobQuerySet, worker: str) -> Job | None:
     """Lease the job whose turn it is, of those that `jobs` selects."""
-    while candidates := _candidates(jobs.claimable()):
+    while candidates := _candidates(jobs.claimable(worker)):
         for pk in candidates:
             lease = new_lease(worker)
-            if Job.objects.claimable().filter(pk=pk).update(attempts=F("attempts") + 1, **lease):
+            if (
+                Job.objects.claimable(worker)
+                .filter(pk=pk)
+                .update(attempts=F("attempts") + 1, **lease)
+            ):
                 return leased(pk, lease["lease"])
     return None
 
@@ -51,6 +55,26 @@ def _candidates(claimable: JobQuerySet) -> list[int]:
 def renew(job: Job) -> bool:
     mine = Job.objects.filter(pk=job.pk, lease=job.lease)
     return bool(mine.update(lease_until=Now() + settings.LEASE))
+
+
+def reserve(job: Job) -> None:
+    """Keep a job that has just been committed for the same worker, for as long as that lives."""
+    Job.objects.filter(pk=job.pk).update(worker=job.worker, lease_until=Now() + settings.LEASE)
+
+
+def renew_reservations(worker: str) -> None:
+    _change_reservations(worker, lease_until=Now() + settings.LEASE)
+
+
+def drop_reservations(worker: str) -> None:
+    _change_reservations(worker, lease_until=None, worker="")
+
+
+def _change_reservations(holder: str, **changes: Any) -> None:
+    reserved = Job.objects.reserved_for(holder)
+    # One at a time: without the experiment's lock, two rows at once could deadlock with a pause.
+    for pk in list(reserved.values_list("pk", flat=True)):
+        reserved.filter(pk=pk).update(**changes)
 
 
 def give_back(job: Job) -> None:

@@ -35,6 +35,8 @@ def commit(job: Job, result: records.Outcome | Advance | Failure, cost: Cost) ->
     mine = Job.objects.filter(pk=job.pk, lease=job.lease)
     if not mine.update(lease=None, lease_until=None, worker="", attempts=0):
         return None
+    if isinstance(result, records.Outcome) and result.is_mid_trial:
+        claim.reserve(job)
     if job.kind == Job.Kind.QUESTION:
         assert not isinstance(result, Advance)
         _store_answer(job, result, cost)

@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 MAX_ATTEMPTS = 5
 LINGER_SECONDS, LINGER_LOOKS = 0.12, 20
-STUCK_SECONDS = 2 * 3600  # above the longest single trial that settings allow
+STUCK_SECONDS = 2 * 3600  # trials yield within seconds, but a user's fitness function may not
 UNWANTED_SECONDS = 10  # for a job that was cancelled, deleted or taken over
 # A restart, a full disk, a long lock, or a transaction that PostgreSQL ended while we were frozen.
 DATABASE_TROUBLE = (OperationalError, InterfaceError, InternalError)
@@ -45,6 +45,7 @@ class Worker:
         self._job: Job | None = None
         self._computing_since: float | None = None
         self._may_have_spare_jobs = False
+        self._has_reserved = False  # most never do, and are spared a scan of the queue
         self._busy = threading.Lock()
         self._stopping = threading.Event()
         # One thread does the jobs, whether a message or the heartbeat set it going.
@@ -62,6 +63,7 @@ class Worker:
         """Commit the job in hand, take no other, and sign off."""
         self._stopping.set()
         with self._busy, suppress(*DATABASE_TROUBLE):
+            claim.drop_reservations(self.name)
             WorkerStatus.objects.filter(name=self.name).delete()
 
     def rouse(self) -> Future[None]:
@@ -81,7 +83,7 @@ class Worker:
         """Whether a job turns up soon. A run's next step often does, sooner than a message."""
         for _ in range(LINGER_LOOKS):
             time.sleep(LINGER_SECONDS / LINGER_LOOKS)
-            if self._insist(self._jobs().claimable().exists):
+            if self._insist(self._jobs().claimable(self.name).exists):
                 return True
         return False
 
@@ -113,6 +115,7 @@ class Worker:
             if (result := self._attempt(job)) is None:
                 return None
             cost = Cost(time.monotonic() - started, time.process_time() - cpu_started)
+            self._has_reserved |= isinstance(result, Outcome) and result.is_mid_trial
             try:
                 return self._insist(lambda: commit(job, result, cost))
             except Exception as error:
@@ -162,7 +165,7 @@ class Worker:
                     self.report()
                     reported = time.monotonic()
                 # Messages are quicker, but this needs no broker.
-                if not self._busy.locked() and self._jobs().claimable().exists():
+                if not self._busy.locked() and self._jobs().claimable(self.name).exists():
                     self.rouse()
             except Exception as error:  # the heartbeat must outlive any trouble
                 logger.warning("heartbeat failed: %s", error)
@@ -170,10 +173,12 @@ class Worker:
             self._stopping.wait(min(1, settings.LEASE.total_seconds() / 5))
 
     def report(self) -> None:
-        """Renew the lease in hand, and tell the site that this worker is alive."""
+        """Renew its leases, and tell the site that this worker is alive."""
         if job := self._job:
             is_wanted = claim.renew(job)
             self._exit_if_stuck(job, STUCK_SECONDS if is_wanted else UNWANTED_SECONDS)
+        if self._has_reserved:
+            claim.renew_reservations(self.name)
         self._declined = versions.declined_here()
         status = {"seen": Now(), "dedicated_to": self._dedicated_to, "declined": self._declined}
         if not WorkerStatus.objects.filter(name=self.name).update(**status):

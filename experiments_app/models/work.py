@@ -11,9 +11,14 @@ from .results import Answer
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def claimable(self) -> "JobQuerySet":
-        """A lapsed lease is simply claimable, by the database's clock. There is no sweeper."""
-        return self.filter(Q(lease_until=None) | Q(lease_until__lt=Now()), ready=True)
+    def claimable(self, worker: str = "") -> "JobQuerySet":
+        """By anyone, or by `worker`. A lapsed lease is claimable, by the database's clock."""
+        is_free = Q(lease_until=None) | Q(lease_until__lt=Now())
+        return self.filter(is_free | Q(lease=None, worker=worker), ready=True)
+
+    def reserved_for(self, worker: str) -> "JobQuerySet":
+        """It has half a trial of each in its memory, which any other would have to repeat."""
+        return self.filter(lease=None, worker=worker)
 
     def of_evolution(self) -> "JobQuerySet":
         return self.exclude(kind=Job.Kind.QUESTION)

@@ -18,7 +18,7 @@ from .responses import json_response
 @require_safe
 def workers(request: HttpRequest) -> HttpResponse:
     mine = visible_to(signed_in(request))
-    held = Job.objects.filter(lease_until__gt=Now()).defer("data")
+    held = Job.objects.filter(lease_until__gt=Now()).exclude(lease=None).defer("data")
     doing = {job.worker: job for job in held.select_related("run__condition", "experiment")}
     waiting = Run.objects.filter(status__in=ACTIVE).values("experiment").annotate(runs=Count("pk"))
     runs = {row["experiment"]: row["runs"] for row in waiting.order_by()}

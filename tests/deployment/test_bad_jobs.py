@@ -1,8 +1,13 @@
-"""Jobs that kill or hang a real worker, by way of a user's fitness function."""
+"""Jobs that would kill, hang or hold a real worker."""
+
+import csv
 
 import pytest
 
-from tests.support.definitions import walkers
+from experiments_app.lab.locomotion.body import BACK, FRONT
+from experiments_app.lab.locomotion.classics import _Sketch
+from experiments_app.lab.locomotion.robot_file import write_robot
+from tests.support.definitions import grippers, walkers
 from tests.support.site import Site, children, wait_for
 
 PLUGIN = """
@@ -51,3 +56,26 @@ def test_cancelling_frees_a_worker_whose_job_never_ends(site):
     site.submit(f"{path}act", action="cancel")
     site.finish(walkers())
     assert children(site.process, "worker") != [stuck]
+
+
+def longest_trial():
+    """A snake of 119 modules for ten minutes, which takes PyBullet minutes."""
+    sketch, end = _Sketch(), 0
+    for i in range(59):
+        end = sketch.segment(end, FRONT if end else BACK, i / 59, sideways=i % 2 == 1)
+    body = {"body": "file", "robot_file": write_robot(sketch.finished(), "snake")}
+    return walkers(engine="pybullet", trial_seconds=600, population=2, generations=1, **body)
+
+
+def test_the_longest_trial_lets_others_by_and_pauses_before_its_end(site):
+    pytest.importorskip("pybullet")
+
+    def facts(path):
+        return next(csv.DictReader(site.download(path, "runs.csv").splitlines()))
+
+    path = site.launch(longest_trial())
+    wait_for(lambda: float(facts(path)["cpu_seconds"]) > 1)
+    site.finish(grippers())
+    site.submit(f"{path}act", action="pause")
+    wait_for(lambda: "Idle" in site.client.get("/workers/").text)
+    assert (facts(path)["status"], facts(path)["trials"]) == ("paused", "0")

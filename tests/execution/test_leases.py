@@ -11,6 +11,7 @@ from experiments_app.execution.commit import Cost, commit
 from experiments_app.execution.compute import compute
 from experiments_app.execution.launch import launch
 from experiments_app.execution.worker import MAX_ATTEMPTS, Worker
+from experiments_app.lab.physics import suspension
 from experiments_app.models import Checkpoint, Job
 from tests.support.definitions import grippers, walkers
 from tests.support.work import drain, finished, results_text
@@ -33,6 +34,28 @@ def test_a_leased_job_is_nobody_else_s_until_its_lease_lapses():
     assert take("b") is None
     let_leases_lapse()
     assert take("b") == job
+
+
+@pytest.mark.parametrize("ending", ["signs off", "falls silent"])
+def test_half_a_trial_is_kept_for_its_worker_for_as_long_as_that_lives(ending, monkeypatch):
+    monkeypatch.setattr(suspension, "UNDISTURBED_SECONDS", 0)
+    monkeypatch.setattr("experiments_app.execution.compute.SLICE_SECONDS", 0)
+    monkeypatch.setattr(suspension, "_aside", {})
+    launch(walkers(body="spider"), None)
+    worker = Worker()
+    worker.work_once()
+    worker.work_once()
+    reserved = Job.objects.reserved_for(worker.name)
+    job = reserved.get()
+    reserved.update(lease_until=timezone.now() - timedelta(seconds=1))
+    worker.report()
+    assert job in Job.objects.claimable(worker.name)
+    assert job not in Job.objects.claimable("another")
+    if ending == "signs off":
+        worker.finish()
+    else:
+        reserved.update(lease_until=timezone.now() - timedelta(seconds=1))
+    assert take("another") == job
 
 
 def test_a_worker_that_lost_its_lease_commits_nothing():
