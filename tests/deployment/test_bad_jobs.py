@@ -4,9 +4,9 @@ import csv
 
 import pytest
 
-from experiments_app.lab.locomotion.body import BACK, FRONT
+from experiments_app.lab.locomotion.body.modules import BACK, FRONT
 from experiments_app.lab.locomotion.classics import _Sketch
-from experiments_app.lab.locomotion.robot_file import write_robot
+from experiments_app.lab.locomotion.formats.robot_file import write_robot
 from tests.support.definitions import grippers, walkers
 from tests.support.site import Site, children, wait_for
 
