@@ -102,4 +102,6 @@ def open_data_folder(folder: Path, uses_sqlite: bool) -> str:
                 key_file.write_text(secrets.token_urlsafe(50))
             return key_file.read_text()
     except OSError as error:
-        raise ImproperlyConfigured(f"cannot use {folder} for data: {error.strerror}") from None
+        raise ImproperlyConfigured(
+            f"cannot use {folder} for data: {error.strerror}. Name another folder in EVOSITE_DATA."
+        ) from None

@@ -1,4 +1,4 @@
-"""Numba's decorator, with a disk cache that is keyed on the source of every kernel.
+"""Numba's decorator, with a disk cache that is keyed on all the source that a kernel may call.
 
 Numba alone would miss an edit to a function that a kernel calls from another file.
 """
@@ -6,38 +6,72 @@ Numba alone would miss an edit to a function that a kernel calls from another fi
 import hashlib
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
-LAB = Path(__file__).parent
-SHARED_BY_KERNELS = "search"
+LAB = Path(__file__).resolve().parent
+SHARED_BY_KERNELS = (LAB / "compiled.py", LAB / "search")
+
+
+def _callable_from(file: Path) -> tuple[Path, ...]:
+    """Its part of the lab and what all parts share, or else its whole package and the lab."""
+    if file.is_relative_to(LAB):
+        return (LAB / file.relative_to(LAB).parts[0], *SHARED_BY_KERNELS)
+    package = file
+    while (package.parent / "__init__.py").exists():
+        package = package.parent
+    return (package, LAB)
 
 
 @cache
-def _cache_folder(package: str) -> str:
-    digest = hashlib.sha256(Path(__file__).read_bytes())
-    for folder in (package, SHARED_BY_KERNELS):
-        for source in sorted((LAB / folder).glob("*.py")):
+def _cache_name(places: tuple[Path, ...]) -> str:
+    digest = hashlib.sha256()
+    for place in places:
+        for source in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
             digest.update(source.read_bytes())
-    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("evosite", appauthor=False)
-    return str(Path(root) / f"{package}-{digest.hexdigest()[:16]}")
+    return f"{places[0].stem}-{digest.hexdigest()[:16]}"
+
+
+@cache
+def _cache_folder(name: str) -> Path | None:
+    """The first that can be written: a service's account may have no home.
+
+    The temporary folder is no choice, since others could put code there for us to load.
+    """
+    data = os.environ.get("EVOSITE_DATA")
+    roots = (
+        os.environ.get("NUMBA_CACHE_DIR"),
+        user_cache_path("evosite", appauthor=False),
+        data and Path(data, "kernels"),
+    )
+    for root in filter(None, roots):
+        with suppress(OSError):
+            (folder := Path(root, name)).mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+            return folder
+    return None
 
 
 def kernel(**options: Any) -> Callable[[F], F]:
     """Compile a function. It releases the GIL, so that a worker can renew its lease meanwhile."""
 
     def compile_cached(function: F) -> F:
+        file = Path(function.__code__.co_filename).resolve()
+        # A function that was typed at a prompt has no file.
+        folder = _cache_folder(_cache_name(_callable_from(file))) if file.is_file() else None
         # Numba reads this setting once, as the function is decorated.
         config: Any = numba.config
-        previous = config.CACHE_DIR
-        config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent.name)
+        previous, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")
         try:
-            return cast(F, numba.njit(**{"cache": True, "nogil": True, **options})(function))
+            compiler = numba.njit(**{"cache": bool(folder), "nogil": True, **options})
+            return cast(F, compiler(function))
         finally:
             config.CACHE_DIR = previous
 
