@@ -6,7 +6,6 @@ is a repeat, while a fresh page or an edit makes a new form.
 
 import hashlib
 import json
-import secrets
 import time
 from datetime import timedelta
 from typing import Any
@@ -20,6 +19,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
+from nacl.secret import SecretBox
 
 from ..access import View
 from ..models import Submission
@@ -30,7 +30,6 @@ REPEAT_TIME = timedelta(minutes=1)
 RELOAD_TIME = timedelta(days=1)
 WAIT_SECONDS, POLL_SECONDS = 60, 0.05
 MAX_ANSWER_BYTES = 200_000  # a longer one only shows the form again
-NONCE_BYTES = 16
 
 
 def survives_reloads(response: HttpResponse) -> HttpResponse:
@@ -85,7 +84,9 @@ class SentForm:
         self._cookies = {name: request.COOKIES.get(name, "") for name in names}
         self._browser = _digest("browser", self._cookies[settings.CSRF_COOKIE_NAME])
         content = _content(request)
-        self.key, self._secret = _digest("key", content), _digest("secret", content)
+        self.key = _digest("key", content)
+        # An answer may hold a secret. Opening it takes the form's token, which is stored nowhere.
+        self._box = SecretBox(bytes.fromhex(_digest("secret", content)))
 
     def forget_earlier(self) -> None:
         superseded = Q(browser=self._browser) & ~Q(key=self.key)
@@ -104,7 +105,7 @@ class SentForm:
 
     def recall(self, sealed: bytes) -> HttpResponse | None:
         """The first answer, but only for the browser and the session that it was meant for."""
-        answer = json.loads(self._cipher(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:]))
+        answer = json.loads(self._box.decrypt(sealed))
         if self._cookies not in answer["for"]:
             return None
         body = answer["body"].encode("latin-1")
@@ -124,13 +125,7 @@ class SentForm:
             "cookies": [cookie.OutputString() for cookie in response.cookies.values()],
             "body": response.content.decode("latin-1"),
         }
-        nonce = secrets.token_bytes(NONCE_BYTES)
-        return nonce + self._cipher(nonce, json.dumps(answer).encode())
-
-    def _cipher(self, nonce: bytes, data: bytes) -> bytes:
-        """Encrypts or decrypts. The key needs the form's random token, which is stored nowhere."""
-        stream = hashlib.shake_256(self._secret.encode() + nonce).digest(len(data))
-        return bytes(a ^ b for a, b in zip(data, stream, strict=True))
+        return bytes(self._box.encrypt(json.dumps(answer).encode()))
 
 
 def _content(request: HttpRequest) -> str:
