@@ -12,7 +12,8 @@ from itertools import cycle
 
 from tests.support.definitions import founded_grippers, grippers, walkers
 from tests.support.faults import DEPLOYMENTS, LEASE_SECONDS, Saboteur, results
-from tests.support.site import children, wait_for
+from tests.support.patience import wait_for
+from tests.support.site import children
 
 from .sites import query, throwaway
 

@@ -16,8 +16,9 @@ from pathlib import Path
 
 from tests.support.definitions import walkers
 from tests.support.faults import results
+from tests.support.patience import wait_for
 from tests.support.services import Postgres, Redis
-from tests.support.site import EVOSITE, Site, environment, wait_for
+from tests.support.site import EVOSITE, Site, environment
 
 from .sites import query, throwaway
 

@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from experiments_app.lab.definition import MAX_REPLICATES, MAX_RUNS
 from tests.support.definitions import grippers, walkers
-from tests.support.site import Site, wait_for
+from tests.support.patience import wait_for
+from tests.support.site import Site
 
 from .sites import query, throwaway
 

@@ -12,7 +12,8 @@ import psycopg
 
 from tests.support.definitions import grippers, walkers
 from tests.support.faults import deployed
-from tests.support.site import Site, children, wait_for
+from tests.support.patience import wait_for
+from tests.support.site import Site, children
 
 
 @contextmanager

@@ -8,7 +8,8 @@ import argparse
 import time
 
 from tests.support.definitions import grippers, walkers
-from tests.support.site import Site, children, wait_for
+from tests.support.patience import wait_for
+from tests.support.site import Site, children
 
 from .sites import query, throwaway, wait_until_idle, warm_up
 

@@ -1,8 +1,25 @@
+import os
+
 import pytest
 from hypothesis import settings
 
+from tests.support.warm_up import warm_up
+
+MOST_PROCESSES = 8
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """One more than there are cores, since many tests wait. Chosen files need no such start-up."""
+    if any(".py" in argument for argument in config.args) or config.option.keyword:
+        return 0
+    return min((os.cpu_count() or 1) + 1, MOST_PROCESSES)
+
+
+def pytest_xdist_setupnodes():
+    warm_up()
 
 
 @pytest.fixture

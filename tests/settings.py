@@ -3,11 +3,15 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 
 from evosite.cli import configure
 
 configure()
+# The tests start hundreds of processes, each of which would compile all that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 os.environ["EVOSITE_DATA"] = tempfile.mkdtemp(prefix="evosite-tests-")
 atexit.register(shutil.rmtree, os.environ["EVOSITE_DATA"], ignore_errors=True)
 # A developer's own site must stay out of reach; `tests.support.services` starts servers to test on.

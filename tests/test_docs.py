@@ -11,6 +11,7 @@ PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 
 
 def test_the_settings_reference_is_current(capsys):
+    pytest.importorskip("pybullet", reason="the reference names PyBullet as the default engine")
     call_command("reference")
     assert capsys.readouterr().out == (ROOT / "docs/settings.md").read_text(encoding="utf-8")
 

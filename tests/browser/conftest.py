@@ -2,11 +2,13 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import program
+from tests.support.patience import PATIENCE_SECONDS
 from tests.support.site import Site
 
 QUIET = ["--disable-background-networking", "--disable-component-update"]
+PATIENCE_MS = 1000 * PATIENCE_SECONDS
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 # Per module, because Django refuses database calls while Playwright's event loop is running.
@@ -14,7 +16,7 @@ expect.set_options(timeout=60_000)
 def browser():
     chromium = program("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET, timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +34,7 @@ def visitor(browser, site):
     context = browser.new_context(
         base_url=site.url, viewport={"width": 1100, "height": 800}, reduced_motion="reduce"
     )
+    context.set_default_timeout(PATIENCE_MS)
     page = context.new_page()
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(str(error)))

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.definitions import founded_grippers, grippers, walkers
-from tests.support.site import wait_for
+from tests.support.patience import wait_for
 
 ENDLESS = 50_000_000
 # Where the youngest robot of a front is drawn. It is the first to go.

@@ -8,8 +8,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.definitions import grippers, walkers
+from tests.support.patience import wait_for
 from tests.support.people import AWKWARD, copyable, unpacked
-from tests.support.site import environment, wait_for
+from tests.support.site import environment
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -13,9 +13,9 @@ LONGEST_TRACE = """() => Math.max(0, ...(document.getElementById("curves").data 
 
 
 def curve_grows(page):
-    page.wait_for_function(f"() => ({LONGEST_TRACE})() > 0", timeout=90_000)
+    page.wait_for_function(f"() => ({LONGEST_TRACE})() > 0")
     before = page.evaluate(LONGEST_TRACE)
-    page.wait_for_function(f"() => ({LONGEST_TRACE})() > {before}", timeout=90_000)
+    page.wait_for_function(f"() => ({LONGEST_TRACE})() > {before}")
 
 
 def press(page, button, status):

@@ -6,7 +6,8 @@ from contextlib import closing, suppress
 import pytest
 
 from tests.support.definitions import grippers, walkers
-from tests.support.site import EVOSITE, children, environment, evosite, wait_for
+from tests.support.patience import wait_for
+from tests.support.site import EVOSITE, children, environment, evosite
 
 DEFINITION = walkers(population=8, generations=5, trial_seconds=10, learning_trials=6)
 RESULTS = ("samples.csv", "individuals.csv")

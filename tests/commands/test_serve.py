@@ -12,23 +12,25 @@ import pytest
 from evosite.environment import Environment
 from evosite.logs import MaskingFormatter
 from tests.support.definitions import grippers
-from tests.support.site import Site, children, evosite, wait_for
+from tests.support.patience import PATIENCE_SECONDS, wait_for
+from tests.support.site import Site, children, evosite
 
 
 def all_gone(processes):
     def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
-    return wait_for(lambda: not any(map(is_alive, processes)), seconds=20)
+    return wait_for(lambda: not any(map(is_alive, processes)))
 
 
 def test_a_first_start_is_private_and_ctrl_c_stops_it_cleanly(tmp_path):
     with Site(tmp_path / "data", workers=1) as site:
         site.finish(grippers())
-        assert "sign-in" in httpx.get(f"{site.url}/experiments/1/").headers["location"]
+        stranger = httpx.Client(base_url=site.url, timeout=PATIENCE_SECONDS)
+        assert "sign-in" in stranger.get("/experiments/1/").headers["location"]
         oversized = b"x" * 11_000_000
         assert site.client.post("/sign-in/", content=oversized).status_code == 413
-        assert httpx.post(f"{site.url}/new/archive", content=oversized).status_code == 413
+        assert stranger.post("/new/archive", content=oversized).status_code == 413
         token = {"csrfmiddlewaretoken": site.cookie("csrftoken")[1]}
         upload = site.client.post("/new/archive", data=token, files={"archive": oversized})
         assert "not an Evosite archive" in upload.text
@@ -36,7 +38,7 @@ def test_a_first_start_is_private_and_ctrl_c_stops_it_cleanly(tmp_path):
             assert not (site.data / name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
         everything = psutil.Process(site.process.pid).children()
         site.process.send_signal(signal.SIGINT)
-        assert site.process.wait(30) == 0
+        assert site.process.wait(PATIENCE_SECONDS) == 0
         assert all_gone(everything)
         assert not {"Traceback", "WARNING", "ERROR"} & set(site.log.read_text().split())
 

@@ -6,7 +6,7 @@ from experiments_app.lab import runner
 from experiments_app.lab.analysis import tables
 from tests.support.definitions import grippers, walkers
 from tests.support.faults import DEPLOYMENTS, deployed, results
-from tests.support.site import wait_for
+from tests.support.patience import wait_for
 
 # Each with a length that it never reaches, so that it is at work however slow the test is.
 STUDIES = [(walkers, 2, 4, 10_000), (grippers, 1234, 2500, 10**9)]

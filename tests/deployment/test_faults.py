@@ -9,7 +9,8 @@ import pytest
 from tests.support.definitions import grippers, walkers
 from tests.support.faults import DEPLOYMENTS, LEASE_SECONDS, Saboteur, deployed, results
 from tests.support.needs import program
-from tests.support.site import Site, children, evosite, wait_for
+from tests.support.patience import wait_for
+from tests.support.site import Site, children, evosite
 
 LEARNERS = walkers(population=6, generations=12, trial_seconds=15, learning_trials=30)
 GRIPPERS = grippers(generations=1_000_000, third_objective="conservatism")

@@ -12,8 +12,9 @@ from kombu.exceptions import OperationalError
 from evosite.environment import Environment
 from experiments_app.lab.core.errors import InputError
 from tests.support.needs import program
+from tests.support.patience import wait_for
 from tests.support.services import Postgres
-from tests.support.site import evosite, free_port, wait_for
+from tests.support.site import evosite, free_port
 
 
 def certify(folder, name, *options):

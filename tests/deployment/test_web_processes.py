@@ -10,8 +10,9 @@ import httpx
 import pytest
 
 from evosite.environment import SQLITE_FILE
+from tests.support.patience import PATIENCE_SECONDS, wait_for
 from tests.support.people import copyable
-from tests.support.site import PASSWORD, Site, evosite, wait_for
+from tests.support.site import PASSWORD, Site, evosite
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +39,9 @@ def test_a_form_that_reaches_both_at_once_acts_once(sites):
 def test_a_first_request_that_the_browser_drops_still_answers_the_second(sites):
     first, second = sites
     invitation = httpx.URL(copyable(first.submit("/people/invitations", uses_left=1))).path
-    with httpx.Client(base_url=second.url, follow_redirects=True, timeout=120) as client:
+    with httpx.Client(
+        base_url=second.url, follow_redirects=True, timeout=PATIENCE_SECONDS
+    ) as client:
         form = filled_in(
             client, invitation, username="hasty", password1=PASSWORD, password2=PASSWORD
         )

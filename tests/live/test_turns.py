@@ -16,6 +16,7 @@ from experiments_app.live.parts import PARTS
 from experiments_app.models import ShareLink
 from experiments_app.views import offline
 from tests.support.definitions import grippers
+from tests.support.patience import PATIENCE_SECONDS
 from tests.support.sockets import Page
 from tests.support.work import finished
 
@@ -31,12 +32,12 @@ class Held:
     def __call__(self, argument):
         self.calls.append(argument)
         if len(self.calls) == 1:
-            self.go.wait(120)
+            self.go.wait(PATIENCE_SECONDS)
         return self.build(argument)
 
 
 async def until(condition):
-    async with asyncio.timeout(120):
+    async with asyncio.timeout(PATIENCE_SECONDS):
         while not condition():
             await asyncio.sleep(0.01)
 
@@ -53,11 +54,11 @@ async def get(path):
 
 
 async def body_of(request):
-    assert (await request.receive_output(120))["status"] == 200
-    messages = [await request.receive_output(120)]
+    assert (await request.receive_output(PATIENCE_SECONDS))["status"] == 200
+    messages = [await request.receive_output(PATIENCE_SECONDS)]
     while messages[-1].get("more_body"):
-        messages.append(await request.receive_output(120))
-    await request.wait(120)
+        messages.append(await request.receive_output(PATIENCE_SECONDS))
+    await request.wait(PATIENCE_SECONDS)
     return b"".join(message.get("body", b"") for message in messages)
 
 
@@ -120,7 +121,7 @@ def test_abandoned_requests_are_dropped_and_the_rest_share_one_page(link, monkey
         held.go.set()
         bodies = await asyncio.gather(*map(body_of, requests[-2:]))
         for request in requests[:-2]:
-            await request.wait(120)
+            await request.wait(PATIENCE_SECONDS)
         return bodies
 
     first, second = async_to_sync(visit)()

@@ -11,8 +11,9 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import psutil
 
+from .patience import wait_for
 from .services import Postgres, Redis
-from .site import Site, children, wait_for
+from .site import Site, children
 
 DEPLOYMENTS = ("embedded", "servers")
 LEASE_SECONDS = 2

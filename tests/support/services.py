@@ -15,7 +15,8 @@ import psycopg
 import redis
 
 from .needs import program
-from .site import free_port, wait_for
+from .patience import wait_for
+from .site import free_port
 
 # Debian keeps the server's programs off the PATH.
 POSTGRES_PATH = os.pathsep.join(

@@ -7,11 +7,12 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 
 import httpx
 import psutil
+
+from .patience import PATIENCE_SECONDS, wait_for
 
 USERNAME, PASSWORD = "founder", "a long pass phrase"
 EVOSITE = (sys.executable, "-m", "evosite")
@@ -20,14 +21,6 @@ EVOSITE = (sys.executable, "-m", "evosite")
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
-        time.sleep(0.05)
-    return result
 
 
 def environment(data, **variables):
@@ -71,7 +64,9 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = data.with_name(f"{data.name}.log")
-        self.client = httpx.Client(base_url=self.url, follow_redirects=True, timeout=60)
+        self.client = httpx.Client(
+            base_url=self.url, follow_redirects=True, timeout=PATIENCE_SECONDS
+        )
         options = ["--no-browser", f"--port={self.port}", f"--workers={workers}"]
         self._command = [*command, "serve", *options]
 
@@ -106,7 +101,7 @@ class Site:
 
     def stop(self):
         self.process.send_signal(signal.SIGTERM)
-        return self.process.wait(30)
+        return self.process.wait(PATIENCE_SECONDS)
 
     def cookie(self, kind):
         """The name and value of "sessionid" or "csrftoken", to whose name each site adds."""
@@ -148,11 +143,15 @@ class Site:
     def status(self, path):
         return self.live_status(path)["status"]
 
-    def finish(self, definition, seconds=120):
+    def finish(self, definition, seconds=PATIENCE_SECONDS):
         path = self.launch(definition)
         self.wait_until_finished(path, seconds)
         return path
 
-    def wait_until_finished(self, path, seconds=120):
-        wait_for(lambda: time.sleep(0.2) or self.status(path) not in {"queued", "running"}, seconds)
+    def wait_until_finished(self, path, seconds=PATIENCE_SECONDS):
+        wait_for(
+            lambda: self.status(path) not in {"queued", "running"},
+            seconds,
+            progress=lambda: self.live_status(path)["fraction"],
+        )
         assert self.status(path) == "finished", self.log.read_text()

@@ -8,6 +8,8 @@ from django.conf import settings
 
 from evosite.asgi import application
 
+from .patience import PATIENCE_SECONDS
+
 
 class Page(WebsocketCommunicator):
     # Channels' own keep database connections open, unlike a server, and so drain the pool.
@@ -24,21 +26,21 @@ class Page(WebsocketCommunicator):
         super().__init__(application, f"{base}live", encoded)
 
     async def __aenter__(self):
-        self.is_open, _ = await self.connect(10)
+        self.is_open, _ = await self.connect(PATIENCE_SECONDS)
         return self
 
     async def __aexit__(self, *exception):
-        await self.disconnect()
+        await self.disconnect(timeout=PATIENCE_SECONDS)
 
     async def watch(self, part, **options):
         await self.send_json_to({"slot": part, "part": part, "options": options})
 
     async def update(self, wanted=lambda update: True):
-        while not wanted(update := json.loads(await self.receive_from(60))["update"]):
+        while not wanted(update := json.loads(await self.receive_from(PATIENCE_SECONDS))["update"]):
             pass
         return update
 
     async def closing_code(self):
-        while (message := await self.receive_output(10))["type"] != "websocket.close":
+        while (message := await self.receive_output(PATIENCE_SECONDS))["type"] != "websocket.close":
             pass
         return message["code"]
