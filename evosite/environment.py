@@ -18,11 +18,20 @@ from experiments_app.lab.core.settings import StrictModel
 SQLITE_FILE = "evosite.sqlite3"
 
 
+def _usual_data_folder() -> Path:
+    try:
+        return user_data_path("evosite", appauthor=False).expanduser()
+    except RuntimeError:
+        raise ImproperlyConfigured(
+            "this account has no home. Name a folder for data in EVOSITE_DATA."
+        ) from None
+
+
 class Environment(StrictModel):
     """Each field is the variable of the same name in capitals."""
 
     evosite_data: Path = Field(
-        user_data_path("evosite", appauthor=False),
+        default_factory=_usual_data_folder,
         description="The folder for the database, the queue and the secret key.",
     )
     database_url: str = Field("", description="PostgreSQL, in place of SQLite.")

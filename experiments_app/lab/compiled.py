@@ -5,7 +5,7 @@ Numba alone would miss an edit to a function that a kernel calls from another fi
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -39,21 +39,22 @@ def _cache_name(places: tuple[Path, ...]) -> str:
     return f"{places[0].stem}-{digest.hexdigest()[:16]}"
 
 
+def _cache_roots() -> Iterator[Path]:
+    """The temporary folder is none of them, since others could put code there for us to load."""
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen)
+    with suppress(RuntimeError):  # no home at all
+        yield user_cache_path("evosite", appauthor=False).expanduser()
+    if data := os.environ.get("EVOSITE_DATA"):
+        yield Path(data, "kernels")
+
+
 @cache
 def _cache_folder(name: str) -> Path | None:
-    """The first that can be written: a service's account may have no home.
-
-    The temporary folder is no choice, since others could put code there for us to load.
-    """
-    data = os.environ.get("EVOSITE_DATA")
-    roots = (
-        os.environ.get("NUMBA_CACHE_DIR"),
-        user_cache_path("evosite", appauthor=False),
-        data and Path(data, "kernels"),
-    )
-    for root in filter(None, roots):
+    """The first that can be written."""
+    for root in _cache_roots():
         with suppress(OSError):
-            (folder := Path(root, name)).mkdir(parents=True, exist_ok=True)
+            (folder := root / name).mkdir(parents=True, exist_ok=True)
             TemporaryFile(dir=folder).close()
             return folder
     return None

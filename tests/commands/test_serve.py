@@ -1,4 +1,5 @@
 import logging
+import os
 import signal
 import socket
 import stat
@@ -65,6 +66,7 @@ def test_a_taken_port_gets_one_line(tmp_path):
         (["worker"], {}, "start the site with this version first"),
         (["backup", "copy"], {}, "no database to copy"),
         (["serve"], {"DATABASE_URL": "postgres://me:a#b@localhost/db"}, "percent-encoded"),
+        (["serve"], {"EVOSITE_DATA": f"{os.devnull}/data"}, "another folder in EVOSITE_DATA"),
         (["serve"], {"EVOSITE_URL": "example.org"}, "EVOSITE_URL should look like https://"),
     ],
 )

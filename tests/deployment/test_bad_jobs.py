@@ -8,7 +8,8 @@ from experiments_app.lab.locomotion.body.modules import BACK, FRONT
 from experiments_app.lab.locomotion.classics import _Sketch
 from experiments_app.lab.locomotion.formats.robot_file import write_robot
 from tests.support.definitions import grippers, walkers
-from tests.support.site import Site, children, wait_for
+from tests.support.patience import wait_for
+from tests.support.site import Site, children
 
 PLUGIN = """
 import os, pathlib, time
@@ -42,7 +43,7 @@ def site(tmp_path_factory):
 def test_a_job_that_keeps_killing_its_worker_fails_with_the_cause_and_can_be_retried(site):
     (broken := site.data.with_name("broken")).touch()
     path = site.launch(walkers(fitness_function="crash", population=2, generations=1))
-    wait_for(lambda: site.status(path) == "failed", 180)
+    wait_for(lambda: site.status(path) == "failed")
     assert "workers in a row died" in str(site.live_status(path)["notices"])
     broken.unlink()
     site.submit(f"{path}act", action="retry")

@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -41,7 +42,14 @@ def test_a_backup_taken_during_a_run_finishes_identically(deployment, undisturbe
     with deployed(deployment, tmp_path / "data", workers=1, **SHORT_LEASE) as site:
         path = site.launch(GRIPPERS)
         under_way(site, path)
-        assert evosite(site.data, "backup", backup, **site.variables).returncode == 0
+        (worker,) = children(site.process, "worker")
+        with ThreadPoolExecutor() as pool:
+            copying = pool.submit(evosite, site.data, "backup", backup, **site.variables)
+            # On a busy machine the run could otherwise end before the copy begins.
+            wait_for(lambda: copying.done() or site.live_status(path)["fraction"] > 0.5)
+            worker.suspend()
+        worker.resume()
+        assert copying.result().returncode == 0
         site.stop()
 
         variables = dict(site.variables)
@@ -52,9 +60,9 @@ def test_a_backup_taken_during_a_run_finishes_identically(deployment, undisturbe
             elsewhere.mkdir()
             backup.rename(elsewhere / "evosite.sqlite3")
         with Site(elsewhere, workers=1, **variables) as restored:
-            assert restored.live_status(path)["fraction"] < 1
             restored.wait_until_finished(path)
             assert results(restored, path) == undisturbed[GRIPPERS.name]
+            wait_for(lambda: "run 1 finished" in restored.log.read_text())  # not before the copy
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux's prlimit")
