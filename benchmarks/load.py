@@ -41,9 +41,9 @@ def socket_to(site: Site, path: str, session: str = "", **options: Any) -> Any:
     return connect(url, additional_headers=cookie, **settings, **options)
 
 
-async def subscribe(websocket: Any, parts: dict[str, dict[str, str]]) -> None:
-    for part, options in parts.items():
-        await websocket.send(json.dumps({"slot": part, "part": part, "options": options}))
+async def subscribe(websocket: Any, subjects: dict[str, dict[str, str]]) -> None:
+    for subject, options in subjects.items():
+        await websocket.send(json.dumps({"slot": subject, "subject": subject, "options": options}))
 
 
 async def view(site: Site, path: str, seen: list[tuple[int, float]]) -> None:

@@ -122,7 +122,7 @@ def take_back(experiment: Experiment) -> Plan:
     return _plan(experiment, Definition.parse(last.before))
 
 
-def is_part_of(small: Definition, large: Definition) -> bool:
+def is_smaller(small: Definition, large: Definition) -> bool:
     """Whether `large` is `small` with more replicates or generations."""
 
     def apart_from_size(definition: Definition) -> object:

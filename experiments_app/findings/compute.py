@@ -22,7 +22,7 @@ LIVE_SECONDS = 2  # between builds while runs are going
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
     """What the page's controls ask for."""
 
     metric: str
@@ -34,30 +34,30 @@ class Question:
 class Findings:
     """Its costly parts are shared with all who ask about the same state of the same runs."""
 
-    def __init__(self, experiment: Experiment, question: Question, is_live: bool) -> None:
-        self.is_live, self.view = is_live, question.view
-        self._experiment, self._question = experiment, question
+    def __init__(self, experiment: Experiment, query: Query, is_live: bool) -> None:
+        self.is_live, self.view = is_live, query.view
+        self._experiment, self._query = experiment, query
         # A running experiment has many revisions a second, so there the clock decides.
         state = (
             time.monotonic() // LIVE_SECONDS
             if is_live
-            else tuple(each.revision for each in _involved(experiment, question))
+            else tuple(each.revision for each in _involved(experiment, query))
         )
         self.shelf = shelf_for(
-            experiment.pk, experiment.created, question.others, question.is_blind, state
+            experiment.pk, experiment.created, query.others, query.is_blind, state
         )
-        self.metric = find_metric(self.results, question.metric)
+        self.metric = find_metric(self.results, query.metric)
 
     @property
     @shelved()
     def own(self) -> Results:
         results = results_of(self._experiment)
-        return blind.results(results) if self._question.is_blind else results
+        return blind.results(results) if self._query.is_blind else results
 
     @property
     @shelved()
     def elsewhere(self) -> dict[Experiment, Results]:
-        return _results_elsewhere(self._question.others)
+        return _results_elsewhere(self._query.others)
 
     @property
     @shelved()
@@ -166,13 +166,13 @@ class Findings:
         return None
 
 
-def findings_of(experiment: Experiment, question: Question) -> Findings:
-    runs = Run.objects.filter(experiment__in=_involved(experiment, question))
-    return Findings(experiment, question, is_live=runs.filter(status__in=ACTIVE).exists())
+def findings_of(experiment: Experiment, query: Query) -> Findings:
+    runs = Run.objects.filter(experiment__in=_involved(experiment, query))
+    return Findings(experiment, query, is_live=runs.filter(status__in=ACTIVE).exists())
 
 
-def _involved(experiment: Experiment, question: Question) -> list[Experiment]:
-    return [experiment, *(condition.experiment for condition in question.others)]
+def _involved(experiment: Experiment, query: Query) -> list[Experiment]:
+    return [experiment, *(condition.experiment for condition in query.others)]
 
 
 def _results_elsewhere(conditions: Sequence[Condition]) -> dict[Experiment, Results]:

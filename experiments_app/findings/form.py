@@ -11,7 +11,7 @@ from ..access import Access, signed_in, visible_to
 from ..forms.fields import ConditionsField
 from ..lab.analysis import figures
 from ..models import Condition
-from .compute import Question
+from .compute import Query
 
 MOST_OTHERS = 20
 
@@ -54,11 +54,11 @@ class FindingsForm(forms.Form):
             raise forms.ValidationError(f"Choose at most {MOST_OTHERS} conditions.")
         return others
 
-    def question(self) -> Question:
+    def query(self) -> Query:
         self.is_valid()
         values = self.defaults | self.cleaned_data
         metric, others = values.pop("metric"), tuple(values.pop("others", ()))
-        return Question(metric, figures.View(**values), others, self._is_blind)
+        return Query(metric, figures.View(**values), others, self._is_blind)
 
     def problems(self) -> list[str]:
         return [f"{self[key].label}: {causes[0]}" for key, causes in self.errors.items()]

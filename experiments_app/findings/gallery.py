@@ -16,18 +16,18 @@ BODIES = 3
 CANDIDATES = 25  # a run's best robots often share one body
 
 
-class Body(NamedTuple):
+class Exhibit(NamedTuple):
     number: int
     picture: str
     headline: str
     artefact: str | None = None
 
 
-_drawn: LRUCache[Hashable, list[Body]] = LRUCache(1_000)
+_drawn: LRUCache[Hashable, list[Exhibit]] = LRUCache(1_000)
 _drawn_lock = threading.Lock()
 
 
-def best_bodies(runs: Sequence[Run]) -> list[tuple[Run, list[Body]]]:
+def best_bodies(runs: Sequence[Run]) -> list[tuple[Run, list[Exhibit]]]:
     keys = {run: (run.condition.experiment.created, run.pk, run.step) for run in runs}
     with _drawn_lock:
         found = {run: _drawn[key] for run, key in keys.items() if key in _drawn}
@@ -43,18 +43,20 @@ def best_bodies(runs: Sequence[Run]) -> list[tuple[Run, list[Body]]]:
         _drawn.update((keys[run], bodies) for run, bodies in fresh.items())
     artefacts = champions.artefacts(runs)  # a check comes with no new step, so is not cached
 
-    def marked(run: Run, body: Body) -> Body:
+    def marked(run: Run, body: Exhibit) -> Exhibit:
         return body._replace(artefact=artefacts.get((run.pk, body.number)))
 
     found |= fresh
     return [(run, [marked(run, body) for body in found[run]]) for run in runs]
 
 
-def _distinct(run: Run, ranked: Iterable[Individual]) -> list[Body]:
-    bodies: dict[str, Body] = {}
+def _distinct(run: Run, ranked: Iterable[Individual]) -> list[Exhibit]:
+    bodies: dict[str, Exhibit] = {}
     for robot in ranked:
         picture = run.condition.experiment.study.picture(run.condition.settings, robot.record)
-        bodies.setdefault(picture, Body(robot.number, picture, robots.headline(run, robot.record)))
+        bodies.setdefault(
+            picture, Exhibit(robot.number, picture, robots.headline(run, robot.record))
+        )
         if len(bodies) == BODIES:
             break
     return list(bodies.values())

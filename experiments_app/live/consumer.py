@@ -1,8 +1,8 @@
 """One page's websocket.
 
-The page sends `{"slot": "chart", "part": "curves", "options": {…}, "serial": 7}` to say what a slot
-shows, and gets `{"slot": "chart", "serial": 7, "update": {"data": …}}` whenever that changes. By
-the serial number it knows an update that was already on its way when it asked for something else.
+The page sends `{"slot": "chart", "subject": "curves", "options": {…}, "serial": 7}` to say what a
+slot shows, and gets `{"slot": "chart", "serial": 7, "update": {"data": …}}` whenever that changes.
+By the serial number it knows an update that was already on its way when it asked for another.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ..access import Access, find_access, user_of_session
 from ..guards import turns
 from .hub import Listener, Topic, hub, in_own_thread
-from .parts import PARTS
+from .subjects import SUBJECTS
 
 MAX_SLOTS = 16
 BURST = 32  # messages; after these, a page is heard a few times a second
@@ -34,7 +34,7 @@ Text = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 
 class Watch(BaseModel):
     slot: str = Field(pattern=r"^[a-z_]{1,20}$")
-    part: str
+    subject: str
     options: dict[Text, Text] = Field(default_factory=dict, max_length=12)
     serial: int = Field(0, ge=0, le=2**53)
 
@@ -71,11 +71,11 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self._end(BAD_MESSAGE)
             return
         self._vacate(watch.slot)
-        if watch.part not in PARTS or len(self._slots) >= MAX_SLOTS:
+        if watch.subject not in SUBJECTS or len(self._slots) >= MAX_SLOTS:
             await self._end(BAD_MESSAGE)
             return
         options = tuple(sorted(watch.options.items()))
-        topic = Topic(self.experiment_id, self._access.blind, watch.part, options)
+        topic = Topic(self.experiment_id, self._access.blind, watch.subject, options)
         self._slots[watch.slot] = topic, partial(self._offer, watch)
         hub.listen(*self._slots[watch.slot], self._visitor)
         self._heard += 1

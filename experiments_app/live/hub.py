@@ -1,8 +1,8 @@
-"""The poller. It notices new revisions, rebuilds the watched parts and hands them to viewers.
+"""The poller. It notices new revisions, rebuilds the watched subjects and hands them to viewers.
 
-A viewer always gets a part's latest state and never a backlog, so a reconnecting page catches up
-by itself and a stalled one holds one message per part. A part is built in the turn of one of its
-viewers, and not at all if the last of them has left by then.
+A viewer always gets a subject's latest state and never a backlog, so a reconnecting page catches up
+by itself and a stalled one holds one message per subject. A subject is built in the turn of one
+of its viewers, and not at all if the last of them has left by then.
 """
 
 import asyncio
@@ -20,12 +20,12 @@ from ..guards import turns
 from ..lab.core.errors import InputError
 from ..models import Experiment
 from ..models.fields import encode
-from .parts import PARTS, Request
+from .subjects import SUBJECTS, Request
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
-REST_FACTOR = 4  # a costly part takes at most a fifth of a core
+REST_FACTOR = 4  # a costly subject takes at most a fifth of a core
 
 # By default all consumers share one thread, in which a slow figure would hold up the rest.
 in_own_thread = partial(database_sync_to_async, thread_sensitive=False)
@@ -37,7 +37,7 @@ Listener = Callable[[str], None]
 class Topic(NamedTuple):
     experiment_id: int
     blind: bool
-    part: str
+    subject: str
     options: tuple[tuple[str, str], ...]
 
 
@@ -122,21 +122,21 @@ class Hub:
 
 
 async def _refresh(topic: Topic, feed: Feed) -> None:
-    part, started = PARTS[topic.part], time.monotonic()
+    subject, started = SUBJECTS[topic.subject], time.monotonic()
     # Charts have a turn of their own, so that the status never waits for one.
-    places = ((visitor, part.is_chart) for visitor in feed.listeners.values())
+    places = ((visitor, subject.is_chart) for visitor in feed.listeners.values())
     place = min(places, key=turns.is_busy)
     try:
         feed.revision, message, cpu_seconds = await turns.in_turn(place, partial(_build, topic))
-        rest = max(part.least_seconds, REST_FACTOR * cpu_seconds)
+        rest = max(subject.least_seconds, REST_FACTOR * cpu_seconds)
         if message and message != feed.message:
             feed.message = message
             for listener in feed.listeners:
                 listener(message)
     except Exception:
-        logger.exception("could not build the live part “%s”", topic.part)
+        logger.exception("could not build the live subject “%s”", topic.subject)
         rest = 2
-    feed.not_before, feed.not_after = started + rest, started + part.most_seconds
+    feed.not_before, feed.not_after = started + rest, started + subject.most_seconds
     feed.building = None
 
 
@@ -153,11 +153,11 @@ def _build(topic: Topic) -> tuple[int, str | None, float]:
     if not (experiment := Experiment.objects.filter(pk=topic.experiment_id).first()):
         return -1, None, 0
     try:
-        data = PARTS[topic.part].build(Request(experiment, topic.blind, dict(topic.options)))
+        data = SUBJECTS[topic.subject].build(Request(experiment, topic.blind, dict(topic.options)))
         message = None if data is None else encode({"data": data})
     except InputError as error:
         message = encode({"error": str(error)})
-    # Capped, because the first build of a part also pays for imports and compilation.
+    # Capped, because the first build of a subject also pays for imports and compilation.
     return experiment.revision, message, min(time.thread_time() - started, 1)
 
 

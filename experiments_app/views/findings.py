@@ -30,8 +30,8 @@ GALLERY_RUNS = 12
 @needs(Role.LINK_HOLDER)
 def findings(request: HttpRequest, access: Access) -> HttpResponse:
     experiment, form = access.experiment, FindingsForm(request, access)
-    question = form.question()
-    found = findings_of(experiment, question)
+    query = form.query()
+    found = findings_of(experiment, query)
     run_bases = {
         run.id: other.get_absolute_url()
         for other, results in found.elsewhere.items()
@@ -45,14 +45,14 @@ def findings(request: HttpRequest, access: Access) -> HttpResponse:
         "runBases": run_bases,
         "fileName": file_stem(access.name),
     }
-    offered = {*form.candidates[:MOST_CANDIDATES], *question.others}
+    offered = {*form.candidates[:MOST_CANDIDATES], *query.others}
     return experiment_page(
         request,
         access,
         "findings/page.html",
         data,
         form=form,
-        question=question,
+        query=query,
         offered=sorted(offered, key=lambda each: (-each.experiment_id, each.position)),
         found=found,
         **statistics_tables(found),
@@ -101,7 +101,7 @@ def findings_file(request: HttpRequest, access: Access, name: str) -> HttpRespon
     form = FindingsForm(request, access)
     if problems := form.problems():
         return HttpResponseBadRequest("\n".join(problems), "text/plain; charset=utf-8")
-    text = findings_of(access.experiment, form.question()).file(name)
+    text = findings_of(access.experiment, form.query()).file(name)
     if text is None:
         raise Http404
     return download(request, [text], access.name, f"-{name}")

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from ..access import Access, needs
 from ..exchange import bundle, export
-from ..findings.compute import Findings, Question
+from ..findings.compute import Findings, Query
 from ..lab.analysis import figures
 from ..lab.core.records import Json
 from ..models import Individual, Role, Run
@@ -73,7 +73,7 @@ def offline_page(reader: Reader) -> str:
     definition, is_live = reader.definition(), experiment.runs.filter(status__in=ACTIVE).exists()
     by_metric = {
         metric.key: Findings(
-            experiment, Question(metric.key, figures.View(), is_blind=reader.blind), is_live
+            experiment, Query(metric.key, figures.View(), is_blind=reader.blind), is_live
         )
         for metric in study.metrics
     }

@@ -1,4 +1,4 @@
-// The page's websocket. It reconnects by itself, and the server then sends each part's latest state.
+// The page's websocket. It reconnects by itself, and the server then sends each subject's latest state.
 
 import { SHUT_OUT, page, reportConnection } from "./page.js";
 
@@ -41,12 +41,12 @@ function connect() {
   };
 }
 
-/** Call `show` with a part's data whenever it changes. Watching a part again changes its options. */
-export function watch(part, options, show) {
+/** Call `show` with a subject's data whenever it changes. Watching a subject again changes its options. */
+export function watch(subject, options, show) {
   const text = Object.entries(options).map(([name, value]) => [name, String(value)]);
   const serial = ++requests;
-  const request = JSON.stringify({ slot: part, part, options: Object.fromEntries(text), serial });
-  slots.set(part, { request, serial, show });
+  const request = JSON.stringify({ slot: subject, subject, options: Object.fromEntries(text), serial });
+  slots.set(subject, { request, serial, show });
   if (!socket) connect();
   else if (socket.readyState === WebSocket.OPEN) socket.send(request);
 }

@@ -12,7 +12,7 @@ from django.test import Client
 from evosite.asgi import application
 from experiments_app.guards import turns
 from experiments_app.live.hub import hub
-from experiments_app.live.parts import PARTS
+from experiments_app.live.subjects import SUBJECTS
 from experiments_app.models import ShareLink
 from experiments_app.views import offline
 from tests.support.definitions import grippers
@@ -68,8 +68,8 @@ def link(owner):
 
 
 def test_superseded_charts_are_never_built_and_hold_up_nobody_else(link, signed_in, monkeypatch):
-    held = Held(PARTS["population"].build)
-    monkeypatch.setitem(PARTS, "population", replace(PARTS["population"], build=held))
+    held = Held(SUBJECTS["population"].build)
+    monkeypatch.setitem(SUBJECTS, "population", replace(SUBJECTS["population"], build=held))
 
     async def visit():
         async with Page(Client(), link) as holder, Page(signed_in, link.experiment) as member:
@@ -89,8 +89,8 @@ def test_superseded_charts_are_never_built_and_hold_up_nobody_else(link, signed_
 
 
 def test_a_new_socket_gets_no_new_turn_and_its_builds_end_with_it(link, monkeypatch):
-    held = Held(PARTS["population"].build)
-    monkeypatch.setitem(PARTS, "population", replace(PARTS["population"], build=held))
+    held = Held(SUBJECTS["population"].build)
+    monkeypatch.setitem(SUBJECTS, "population", replace(SUBJECTS["population"], build=held))
 
     async def visit():
         for axis in ("age", "modularity", "conservatism"):

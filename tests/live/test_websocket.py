@@ -80,7 +80,7 @@ def test_a_page_from_another_origin_is_turned_away(signed_in, owner, origin):
     async_to_sync(visit)()
 
 
-@pytest.mark.parametrize("text", ["{", '{"slot": "a", "part": "secrets"}', '{"slot": "\\""}'])
+@pytest.mark.parametrize("text", ["{", '{"slot": "a", "subject": "secrets"}', '{"slot": "\\""}'])
 def test_a_bad_message_ends_the_connection(signed_in, owner, text):
     experiment = launch(grippers(), owner)
 

@@ -32,8 +32,8 @@ class Page(WebsocketCommunicator):
     async def __aexit__(self, *exception):
         await self.disconnect(timeout=PATIENCE_SECONDS)
 
-    async def watch(self, part, **options):
-        await self.send_json_to({"slot": part, "part": part, "options": options})
+    async def watch(self, subject, **options):
+        await self.send_json_to({"slot": subject, "subject": subject, "options": options})
 
     async def update(self, wanted=lambda update: True):
         while not wanted(update := json.loads(await self.receive_from(PATIENCE_SECONDS))["update"]):

@@ -7,7 +7,7 @@ from django.test import Client
 from experiments_app.execution.launch import launch
 from experiments_app.execution.worker import Worker
 from experiments_app.lab.definition import Definition
-from experiments_app.live.parts import PARTS
+from experiments_app.live.subjects import SUBJECTS
 from experiments_app.models import Role
 from experiments_app.models.fields import encode
 from tests.support.definitions import walkers
@@ -97,11 +97,13 @@ def test_no_websocket_message_names_anyone(own_fitness):
     async def telling_parts():
         # Both at once, since viewers of one part share what is built for it.
         found = set()
-        for part in PARTS:
+        for subject in SUBJECTS:
             async with Page(Client(), links[0]) as plain, Page(Client(), links[1]) as blind:
                 for page in (plain, blind):
-                    await page.watch(part, metric="speed_mean", x="size", y="speed")
-                    found |= {(page is blind, part)} if MARK in str(await page.update()) else set()
+                    await page.watch(subject, metric="speed_mean", x="size", y="speed")
+                    found |= (
+                        {(page is blind, subject)} if MARK in str(await page.update()) else set()
+                    )
         return found
 
     assert async_to_sync(telling_parts)() == {(False, "status"), (False, "champion")}

@@ -11,7 +11,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from experiments_app.execution.launch import grow, launch
-from experiments_app.findings.compute import Question, findings_of
+from experiments_app.findings.compute import Query, findings_of
 from experiments_app.lab.analysis.figures import View
 from experiments_app.models import Experiment, Membership, Role, ShareLink
 from tests.support.definitions import grippers, walkers
@@ -131,7 +131,7 @@ def test_replicates_of_another_version_stand_apart(signed_in, experiment):
 
 def test_views_of_one_experiment_share_what_does_not_depend_on_them(experiment):
     first, other_axis, other_metric = (
-        findings_of(experiment, Question(metric, View(x)))
+        findings_of(experiment, Query(metric, View(x)))
         for metric, x in (("grasping", "trials"), ("grasping", "robots"), ("modularity", "trials"))
     )
     with ThreadPoolExecutor(2) as pool:

@@ -7,7 +7,7 @@ import pytest
 from experiments_app.execution.launch import launch
 from experiments_app.execution.worker import Worker
 from experiments_app.lab.core.study import CHECK
-from experiments_app.live import parts
+from experiments_app.live import subjects
 from experiments_app.models import Individual
 from experiments_app.models.results import front_of
 from experiments_app.reading import champions
@@ -19,8 +19,8 @@ from tests.support.work import drain, finished
 MARK = 'data-verdict="artefact"'
 
 
-def part(name, experiment, **options):
-    return parts.PARTS[name].build(parts.Request(experiment, False, options))
+def subject(name, experiment, **options):
+    return subjects.SUBJECTS[name].build(subjects.Request(experiment, False, options))
 
 
 def address(run, number):
@@ -40,15 +40,15 @@ def test_an_artefact_is_marked_wherever_it_appears(signed_in, owner):
     child.save()
 
     def marks():
-        chart = part("population", experiment, x="size", y="speed")
+        chart = subject("population", experiment, x="size", y="speed")
         return {
             "home": MARK in signed_in.get("/").text,
             "gallery": MARK in signed_in.get(f"{base}findings/gallery").text,
             "ancestors": MARK in signed_in.get(address(run, 99)).text,
             "offline": b"artefact</option>" in signed_in.get(f"{base}offline.html").getvalue(),
-            "runs": str(run.pk) in part("runs", experiment)[0]["artefacts"],
+            "runs": str(run.pk) in subject("runs", experiment)[0]["artefacts"],
             "chart": "an artefact" in chart["layout"]["annotations"][-1]["hovertext"],
-            "stage": part("champion", experiment)["answers"][CHECK]["verdict"] == "artefact",
+            "stage": subject("champion", experiment)["answers"][CHECK]["verdict"] == "artefact",
         }
 
     for verdict in ("robust", "artefact"):
@@ -68,7 +68,7 @@ def test_no_champion_is_picked_across_unlike_scales(signed_in, owner):
     overview = signed_in.get(experiment.get_absolute_url()).text
     assert "Of all conditions" not in overview
     assert "selected>Simple<" in overview
-    assert part("champion", experiment)["origin"] == "Simple, replicate 1"
+    assert subject("champion", experiment)["origin"] == "Simple, replicate 1"
     assert "in “Simple”" in signed_in.get("/").text
     saved = signed_in.get(f"{experiment.get_absolute_url()}offline.html").getvalue().decode()
     assert saved.index(">Simple, replicate 1") < saved.index(">Network, replicate 1")
@@ -79,7 +79,7 @@ def test_like_scales_have_one_champion(signed_in, owner):
     experiment = finished(grippers({"name": "A"}, {"name": "B"}, generations=5), owner)
     experiment.runs.filter(condition__name="A").update(score=30)
     assert "Of all conditions" in signed_in.get(experiment.get_absolute_url()).text
-    assert part("champion", experiment)["origin"] == "A, replicate 1"
+    assert subject("champion", experiment)["origin"] == "A, replicate 1"
     assert "in “" not in signed_in.get("/").text
 
 
@@ -89,7 +89,7 @@ def test_a_robot_that_has_left_the_front_still_opens_from_its_point(signed_in, o
     while not front_of(run.pk):
         worker.work_once()
     genomes = {robot.number: robot.genome for robot in front_of(run.pk)}
-    points = part("population", experiment, x="age", y="grasping")["data"][0]["customdata"]
+    points = subject("population", experiment, x="age", y="grasping")["data"][0]["customdata"]
     drain(worker)
     _, number, seal = next(point for point in points if not Individual.find(run.pk, point[1]))
 
@@ -109,8 +109,8 @@ def test_a_robot_that_has_left_the_front_still_opens_from_its_point(signed_in, o
 def test_an_old_champion_keeps_its_star(owner, monkeypatch):
     experiment = finished(walkers(generations=2, trial_seconds=1), owner)
     experiment.runs.update(champion=0)
-    monkeypatch.setattr(parts, "MAX_POINTS", 3)
-    everyone, star, *_ = part("population", experiment, x="size", y="size")["data"]
+    monkeypatch.setattr(subjects, "MAX_POINTS", 3)
+    everyone, star, *_ = subject("population", experiment, x="size", y="size")["data"]
     assert [number for _, number in everyone["customdata"]] == [0, 7, 8, 9]
     assert star["customdata"][0][1] == 0
 

@@ -56,7 +56,7 @@ def import_archive(file: IO[bytes], owner: User) -> Experiment:
         with blaming(place):
             definition = Definition.parse(head.definition)
             earlier = [Definition.parse(each) for each in head.earlier]
-            if not all(starmap(plans.is_part_of, pairwise([*earlier, definition]))):
+            if not all(starmap(plans.is_smaller, pairwise([*earlier, definition]))):
                 raise InputError("earlier: each should be the next, with fewer or shorter runs")
         experiment = store_definition(definition, discard_at=Now() + PATIENCE)
         try:

@@ -41,7 +41,7 @@ class Population(NamedTuple):
         return cls._make([*(np.zeros(size, kind) for kind in kinds), np.zeros(1, TRACE)])
 
 
-class Progress(NamedTuple):
+class Tally(NamedTuple):
     generations: int  # completed
     size: int  # of the front
     robots: int  # made so far
@@ -60,7 +60,7 @@ def enrol(gripper: Gripper, rules: Rules, age: int, place: int, member: afpo.Mem
 
 
 @inline
-def _conceive(rules: Rules, seed: int, now: Progress, end: int, population: Population) -> None:
+def _conceive(rules: Rules, seed: int, now: Tally, end: int, population: Population) -> None:
     """Fill the list up to `end` with copies of survivors, mutated in all but their networks."""
     grippers, births = population.grippers, population.births
     for place in range(np.uint64(now.size), np.uint64(end)):
@@ -94,9 +94,7 @@ def _rewire_children(rules: Rules, start: int, end: int, population: Population)
 
 
 @inline
-def _add_newcomers(
-    rules: Rules, seed: int, now: Progress, start: int, population: Population
-) -> None:
+def _add_newcomers(rules: Rules, seed: int, now: Tally, start: int, population: Population) -> None:
     grippers, births = population.grippers, population.births
     for place in range(start, len(grippers)):
         grippers[place] = grippers[0]  # for its body, if that is fixed
@@ -105,7 +103,7 @@ def _add_newcomers(
 
 
 @inline
-def _try_new(rules: Rules, now: Progress, population: Population) -> int:
+def _try_new(rules: Rules, now: Tally, population: Population) -> int:
     """Score the new grippers and count them. A plain copy is the same robot, number and all."""
     grippers, births = population.grippers, population.births
     entrants = rewired = 0
@@ -163,7 +161,7 @@ def _select(rules: Rules, size: int, contenders: int, population: Population) ->
 
 
 @kernel(_nrt=False, error_model="numpy")
-def advance(rules: Rules, seed: int, now: Progress, until: int, population: Population) -> Progress:
+def advance(rules: Rules, seed: int, now: Tally, until: int, population: Population) -> Tally:
     """Evolve until `until` generations are complete. A fixed body is that of `grippers[0]`."""
     places = len(population.grippers)
     while now.generations < until:
@@ -177,5 +175,5 @@ def advance(rules: Rules, seed: int, now: Progress, until: int, population: Popu
         contenders = _list_contenders(rules, now.size, newcomers_from, population)
         size = _select(rules, now.size, contenders, population)
         robots = now.robots + places - now.size
-        now = Progress(now.generations + 1, size, robots, now.simulations + tried)
+        now = Tally(now.generations + 1, size, robots, now.simulations + tried)
     return now

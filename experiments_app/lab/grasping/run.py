@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 
 from ..core.records import Individual, Json, Sample
 from ..core.sampling import next_sampled
-from .evolve import Population, Progress, advance, enrol
+from .evolve import Population, Tally, advance, enrol
 from .genome import to_genome, to_gripper
 from .report import measure
 from .settings import GraspingSettings
@@ -20,7 +20,7 @@ def first_state(settings: GraspingSettings, seed: int, body: list[float]) -> Jso
         "settings": settings.model_dump(mode="json"),
         "seed": seed,
         "body": body,  # empty if it evolves
-        "progress": Progress(0, 0, 0, 0)._asdict(),
+        "progress": Tally(0, 0, 0, 0)._asdict(),
         "front": [],
         "champion": None,  # at the last sample
     }
@@ -31,7 +31,7 @@ class Run:
         self.state = state
         self.settings = GraspingSettings.model_validate(state["settings"])
         self.rules = self.settings.kernel_rules
-        self.now = Progress(**state["progress"])
+        self.now = Tally(**state["progress"])
         self.champion: int | None = state["champion"]
         self.samples: list[Sample] = []
         self.champions: list[Individual] = []

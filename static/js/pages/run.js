@@ -62,6 +62,6 @@ watch("champion", { run }, (robot) => {
   latest = robot;
   showChosen();
 });
-for (const [part, controls] of [["curves", ["metric"]], ["population", ["x", "y"]]]) {
-  onView(controls, (view) => watch(part, { run, ...view }, (figure) => drawChart(document.getElementById(part), figure)));
+for (const [subject, controls] of [["curves", ["metric"]], ["population", ["x", "y"]]]) {
+  onView(controls, (view) => watch(subject, { run, ...view }, (figure) => drawChart(document.getElementById(subject), figure)));
 }

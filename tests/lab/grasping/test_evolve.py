@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.core.sampling import on_grid
 from experiments_app.lab.grasping import run
-from experiments_app.lab.grasping.evolve import Progress, advance
+from experiments_app.lab.grasping.evolve import Tally, advance
 from experiments_app.lab.grasping.genome import to_genome, to_gripper
 from experiments_app.lab.grasping.gripper import GRIPPER, NEURONS
 from experiments_app.lab.grasping.mutation import (
@@ -82,7 +82,7 @@ def test_compiled_generations_equal_the_plain_algorithm(condition, size, from_ex
         best = max(own, key=lambda vector: vector["expected"]["grasping"])
         genome = best | {"lengths": chosen.lengths or best["lengths"]}
         state["front"] = [{"genome": genome, "age": 9, "number": 0, "born": 0}]
-        state["progress"] = Progress(10, 1, 1, 1)._asdict()
+        state["progress"] = Tally(10, 1, 1, 1)._asdict()
     running = run.Run(state)
     population, now = running.population, running.now
 

@@ -1,4 +1,4 @@
-"""The parts of a page that keep themselves up to date. Each is built once for all who watch."""
+"""What a page can watch over its websocket. Each subject is built once for all who watch."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Part:
+class Subject:
     build: Callable[[Request], Any]  # None means "keep showing what you have"
     least_seconds: float  # between builds
     most_seconds: float = inf  # for what can change with no new revision
@@ -167,12 +167,12 @@ def discussion_stamp(request: Request) -> str:
     return "" if request.blind else discussion.stamp(request.experiment)
 
 
-PARTS = {
-    "status": Part(status, 0.15, most_seconds=2),  # workers come and go
-    "runs": Part(runs, 0.5),
-    "curves": Part(curves, 1, is_chart=True),
-    "champion": Part(champion, 0.5),
-    "timeline": Part(timeline, 1),
-    "population": Part(population, 1, is_chart=True),
-    "discussion": Part(discussion_stamp, 1, most_seconds=30),  # the admin deletes comments too
+SUBJECTS = {
+    "status": Subject(status, 0.15, most_seconds=2),  # workers come and go
+    "runs": Subject(runs, 0.5),
+    "curves": Subject(curves, 1, is_chart=True),
+    "champion": Subject(champion, 0.5),
+    "timeline": Subject(timeline, 1),
+    "population": Subject(population, 1, is_chart=True),
+    "discussion": Subject(discussion_stamp, 1, most_seconds=30),  # the admin deletes comments too
 }
