@@ -10,16 +10,15 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from ..exchange.archive import SUFFIX, archive_of
+from ..exchange.downloads import download, exported
 from ..lab.analysis import basis, statistics
 from ..lab.analysis.runs import find_metric
 from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..models import Individual, Run, Samples
 from ..reading import robots
-from ..reading.results import results_of
-from ..views.experiment import exported
-from ..views.responses import download
-from ..views.robot import find_robot
+from ..reading.for_analysis import results_of
+from ..reading.lookup import find_robot
 from .experiments import Pages, access_to
 
 router = Router(tags=["Results"])

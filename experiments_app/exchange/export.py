@@ -10,7 +10,7 @@ from ..lab.core.errors import InputError
 from ..lab.core.results import History
 from ..lab.definition import Definition
 from ..models import Experiment, Run, Samples
-from ..reading.results import results_with, run_result
+from ..reading.for_analysis import results_with, run_result
 
 PAGE = 500  # robots read at once
 NAMES = ("definition.toml", "runs.csv", "samples.csv", "individuals.csv")

@@ -10,11 +10,11 @@ from ..lab import catalog
 from ..lab import definition as design
 from ..lab.core.errors import InputError, Problem
 from ..lab.core.results import Status
+from ..lab.core.words import counted
 from ..lab.definition import MAX_REPLICATES, Definition
 from ..models import Condition, Experiment, Run
 from ..models.experiments import UNFINISHED
 from ..reading.progress import progress_of
-from ..reading.wording import counted
 from . import endings, extension, versions
 
 # The estimate counts as much as this much timing. Brief runs are mostly their start-up.

@@ -11,13 +11,16 @@ from django.utils import timezone
 
 from ..lab.core.errors import InputError
 from ..lab.core.records import Individual, Json
-from ..models import Answer, Experiment, Job, Run
+from ..models import Answer, Experiment, Job, Run, WorkerStatus
 from . import versions
 from .wake import wake_on_commit
 
 MAX_OPTIONS_LENGTH = 1000  # as stored; longer ones are known by their digest
 MAX_ASKED_LENGTH = 20_000  # twice what changing every edge of a gripper takes
 MINUTE = timedelta(minutes=1)
+QUESTIONS_A_MINUTE = 60
+QUESTIONS_A_MINUTE_BY_LINK = 15  # among all who hold it
+STRANDED = "No worker that can run this trial is connected."
 
 
 class TooManyQuestionsError(Exception):
@@ -61,6 +64,13 @@ def ask_unprompted(run: Run, robot: Individual, kinds: Sequence[str]) -> None:
             job = _job(run, robot, kind, {}, Job.BEFORE_RUNS)
             job.answer = answer
             job.save()
+
+
+def is_stranded(answer: Answer) -> bool:
+    """Whether no connected worker could fill it."""
+    needed = answer.jobs.values_list("software", flat=True).first()
+    workers = WorkerStatus.objects.serving(answer.run.experiment)
+    return all(needed in worker.declined for worker in workers)
 
 
 def _spelled(options: Json) -> str:

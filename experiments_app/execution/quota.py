@@ -9,9 +9,9 @@ from django.db import transaction
 from django.db.models import F, Sum
 
 from ..lab.core.errors import InputError
+from ..lab.core.words import duration
 from ..models import Condition
 from ..models.experiments import UNFINISHED
-from ..reading.wording import duration
 
 
 def queued_seconds(owner_id: int) -> float:

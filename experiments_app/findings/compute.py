@@ -15,7 +15,7 @@ from ..lab.core.records import Json, Metric
 from ..lab.core.results import Results
 from ..models import Condition, Experiment, Run
 from ..models.experiments import ACTIVE
-from ..reading.results import results_of
+from ..reading.for_analysis import results_of
 from .shelf import shelf_for, shelved
 
 LIVE_SECONDS = 2  # between builds while runs are going

@@ -14,14 +14,14 @@ from ..lab.core.errors import InputError
 from ..lab.core.records import Json, Metric
 from ..lab.core.results import Status
 from ..lab.core.study import CHECK
+from ..lab.core.words import duration, quantity
 from ..models import Experiment, Individual, Run, Samples
 from ..models.experiments import RunQuerySet
 from ..models.results import front_of
 from ..reading import champions, discussion, robots, seals
+from ..reading.for_analysis import results_of
 from ..reading.progress import progress_of
-from ..reading.results import results_of
 from ..reading.status import status_json
-from ..reading.wording import duration, quantity
 
 MAX_POINTS = 20_000  # of a population; older robots are left out, but for the champion
 BORN = Metric("born", "Generation")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet, Sum
 
 from ..lab.core.results import Status
+from ..lab.core.words import counted, duration
 from ..models import Experiment, Job, Run, WorkerStatus
 from ..models.experiments import ACTIVE
-from .wording import counted, duration
 
 # The study's own estimate counts as much as this share of a run that was really timed.
 PRIOR_WEIGHT = 0.05

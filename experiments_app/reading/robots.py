@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..lab.core.records import Individual, Json, Metric
+from ..lab.core.words import quantity
 from ..models import Run
-from .wording import quantity
 
 
 def metric(metrics: Sequence[Metric], key: str) -> Metric | None:

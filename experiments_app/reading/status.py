@@ -7,10 +7,10 @@ from django.db.models import Count, QuerySet
 from ..execution import versions
 from ..lab.core.records import Json
 from ..lab.core.results import Status
+from ..lab.core.words import counted, duration
 from ..models import Experiment, Run
 from ..models.experiments import ACTIVE, UNFINISHED
 from .progress import Progress, progress_of
-from .wording import counted, duration
 
 APPLIES_TO = {
     "pause": ACTIVE,

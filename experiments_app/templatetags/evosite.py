@@ -5,11 +5,11 @@ from typing import Any
 from django import template
 
 from ..lab.analysis import figures
-from ..reading import wording
+from ..lab.core import words
 
 register = template.Library()
-register.filter("duration", wording.duration)
-register.filter("number", wording.number)
+register.filter("duration", words.duration)
+register.filter("number", words.number)
 register.filter("condition_colour", figures.colour)
 
 

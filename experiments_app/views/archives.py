@@ -7,11 +7,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from ..access import Access, needs, signed_in
 from ..exchange.archive import SUFFIX, archive_of, import_archive
+from ..exchange.downloads import download
+from ..guards.costly import costly
 from ..lab.core.errors import InputError
 from ..models import Role
-from .costly import costly
 from .new import refuse_file
-from .responses import download
 
 
 @require_safe

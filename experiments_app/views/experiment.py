@@ -7,16 +7,16 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from ..access import Access, needs
-from ..exchange import export
+from ..exchange.downloads import exported
 from ..execution import control
+from ..guards.costly import costly
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json
 from ..models import Experiment, Role
 from ..reading import champions, discussion
 from ..reading.status import status_json
 from . import growth
-from .costly import costly
-from .responses import download, experiment_page
+from .responses import experiment_page
 
 
 class RenameForm(forms.Form):
@@ -66,16 +66,6 @@ def export_file(request: HttpRequest, access: Access, name: str) -> HttpResponse
     except InputError as error:
         messages.error(request, str(error))
         return redirect(access.url("definition"))
-
-
-def exported(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
-    files = export.files(access.experiment, access.definition(), access.blind)
-    export.require_settled(access.experiment)
-    if name == "export.zip":
-        return download(request, export.zipped(files), access.name, ".zip")
-    if name not in files:
-        raise Http404
-    return download(request, files[name], access.name, f"-{name}")
 
 
 @require_POST

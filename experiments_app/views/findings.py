@@ -8,17 +8,18 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from ..access import Access, needs
+from ..exchange.downloads import download, file_stem
 from ..findings.compute import Findings, findings_of
 from ..findings.form import FindingsForm
 from ..findings.gallery import best_bodies
-from ..lab.analysis import wording
+from ..guards.costly import costly
+from ..lab.analysis import notation
 from ..lab.analysis.verdicts import SMALL_EFFECT
 from ..lab.core.records import Json
 from ..models import Role
 from ..reading import champions
 from ..reading.status import status_json
-from .costly import costly
-from .responses import download, experiment_page, file_stem
+from .responses import experiment_page
 
 MOST_TEST_ROWS = 190  # every pair of 20 conditions; the downloads have all
 MOST_CANDIDATES = 300  # conditions offered for comparison, from the newest experiments
@@ -71,14 +72,14 @@ def claim_tables(found: Findings, access: Access, run_bases: dict[int, str]) -> 
 
 def _summaries(found: Findings) -> Iterator[Json]:
     for group in found.groups:
-        median, mean = wording.within(*group.median), wording.within(*group.mean)
+        median, mean = notation.within(*group.median), notation.within(*group.mean)
         yield {"group": group, "median": median, "mean": mean}
 
 
 def _tests(found: Findings) -> Iterator[Json]:
     for test in found.tests[:MOST_TEST_ROWS]:
-        p, p_holm = wording.p_value(test.p), wording.p_value(test.p_holm)
-        yield {"test": test, "effect": wording.effect(*test.effect), "p": p, "p_holm": p_holm}
+        p, p_holm = notation.p_value(test.p), notation.p_value(test.p_holm)
+        yield {"test": test, "effect": notation.effect(*test.effect), "p": p, "p_holm": p_holm}
 
 
 def _claims(found: Findings, access: Access, run_bases: dict[int, str]) -> Iterator[Json]:

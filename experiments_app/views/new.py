@@ -16,11 +16,11 @@ from ..lab.analysis.statistics import replicates_needed
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json, Preview
 from ..lab.core.text_files import read_text
+from ..lab.core.words import counted, duration
 from ..lab.definition import Definition
 from ..models import Role, WorkerStatus
-from ..reading.wording import counted, duration
+from ..reading.lookup import find_robot
 from .responses import json_response
-from .robot import find_robot
 
 FRESH_SEEDS = 10**9
 

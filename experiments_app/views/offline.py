@@ -14,7 +14,9 @@ from django.views.decorators.http import require_safe
 
 from ..access import Access, needs
 from ..exchange import bundle, export
+from ..exchange.downloads import download, file_stem
 from ..findings.compute import Findings, Query
+from ..guards.costly import costly
 from ..lab.analysis import figures
 from ..lab.core.records import Json
 from ..models import Individual, Role, Run
@@ -22,9 +24,7 @@ from ..models.experiments import ACTIVE
 from ..models.fields import encode
 from ..reading import champions, robots
 from ..reading.progress import progress_of
-from .costly import costly
 from .findings import claim_tables, statistics_tables
-from .responses import download, file_stem
 
 ENTRY = "js/pages/offline.js"
 PLOTLY = "vendor/plotly-*/plotly-*.min.js"

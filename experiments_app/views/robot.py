@@ -1,7 +1,6 @@
 """One robot: its page, its files, its ancestors, and questions about it for the workers."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -9,35 +8,23 @@ from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, Field, ValidationError
 
 from ..access import Access, needs
+from ..exchange.downloads import download
 from ..execution import questions
 from ..lab.core import records
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json
-from ..models import Answer, Individual, Role, Run, WorkerStatus
+from ..lab.core.words import quantity
+from ..models import Answer, Individual, Role, Run
 from ..reading import champions, robots, seals
-from ..reading.wording import quantity
-from .responses import download, experiment_page, json_response
+from ..reading.lookup import find_robot
+from .responses import experiment_page, json_response
 
-QUESTIONS_A_MINUTE = 60
-QUESTIONS_A_MINUTE_BY_LINK = 15  # among all who hold it
 MAX_ANCESTORS = 30  # on one page; the oldest leads on
 
 
 class Question(BaseModel):
     kind: str = Field(pattern=r"^[a-z-]{1,40}$")
     options: Json = Field(default_factory=dict)
-
-
-def find_robot(
-    access: Access, run_id: int, number: int, query: Mapping[str, Any] | None = None
-) -> tuple[Run, records.Individual]:
-    """`query` is the request's. Its `seal` stands in for a robot that the run no longer has."""
-    run = access.run(run_id)
-    run.condition.experiment = access.experiment
-    sealed = query.get("seal", "") if query else ""
-    if not (robot := Individual.find(run.pk, number) or seals.unseal(run, number, sealed)):
-        raise Http404("This robot was not kept. Grasping keeps champions and the current front.")
-    return run, robot
 
 
 @require_safe
@@ -108,9 +95,9 @@ def robot_file(
 def ask(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
     run, shown = find_robot(access, run_id, number, request.GET)
     if access.link:
-        asker, limit = f"link {access.link.pk}", QUESTIONS_A_MINUTE_BY_LINK
+        asker, limit = f"link {access.link.pk}", questions.QUESTIONS_A_MINUTE_BY_LINK
     else:
-        asker, limit = f"user {request.user.pk}", QUESTIONS_A_MINUTE
+        asker, limit = f"user {request.user.pk}", questions.QUESTIONS_A_MINUTE
     try:
         question = Question.model_validate_json(request.body)
         stored = questions.ask(
@@ -137,7 +124,6 @@ def _answer_response(access: Access, stored: Answer) -> HttpResponse:
         return json_response({"error": "The trial failed." if access.blind else stored.error})
     if stored.data is not None:
         return json_response({"answer": stored.data})
-    needed = stored.jobs.values_list("software", flat=True).first()
-    if all(needed in each.declined for each in WorkerStatus.objects.serving(access.experiment)):
-        return json_response({"error": "No worker that can run this trial is connected."})
+    if questions.is_stranded(stored):
+        return json_response({"error": questions.STRANDED})
     return json_response({"poll": access.url("answer", stored.pk)}, 202)

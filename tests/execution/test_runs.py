@@ -11,7 +11,7 @@ from experiments_app.execution.worker import Worker
 from experiments_app.lab import runner
 from experiments_app.lab.core.errors import InputError
 from experiments_app.models import Experiment, Individual, Job, WorkerStatus
-from experiments_app.reading.results import results_of
+from experiments_app.reading.for_analysis import results_of
 from experiments_app.reading.status import status_json
 from tests.support.definitions import founded_grippers, grippers, walkers
 from tests.support.work import drain, finished, results_text

@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
+from experiments_app.execution import questions
 from experiments_app.execution.launch import launch
 from experiments_app.execution.worker import Worker
 from experiments_app.models import Experiment, Job, WorkerStatus
-from experiments_app.views import robot as robot_views
 from tests.support.definitions import grippers, walkers
 from tests.support.work import drain, finished
 
@@ -116,7 +116,7 @@ def test_a_what_if_is_computed_once_by_a_worker_and_leaves_the_run_alone(signed_
 
 def test_questions_are_checked_and_rate_limited(signed_in, owner, monkeypatch):
     run = finished(grippers(), owner).runs.get()
-    monkeypatch.setattr(robot_views, "QUESTIONS_A_MINUTE", 0)
+    monkeypatch.setattr(questions, "QUESTIONS_A_MINUTE", 0)
 
     def ask(body):
         return signed_in.post(robot_page(run) + "ask", body, "application/json").status_code

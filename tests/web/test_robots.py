@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from experiments_app.execution import questions
 from experiments_app.execution.launch import launch
 from experiments_app.execution.worker import Worker
 from experiments_app.lab.core.study import CHECK
@@ -11,7 +12,6 @@ from experiments_app.live import subjects
 from experiments_app.models import Individual
 from experiments_app.models.results import front_of
 from experiments_app.reading import champions
-from experiments_app.views import robot as robot_views
 from tests.support.definitions import grippers, walkers
 from tests.support.people import unpacked
 from tests.support.work import drain, finished
@@ -128,7 +128,7 @@ def test_every_edge_of_a_gripper_can_be_changed_at_once(signed_in, owner):
 
 
 def test_the_rate_limit_says_how_long_to_wait(signed_in, owner, monkeypatch):
-    monkeypatch.setattr(robot_views, "QUESTIONS_A_MINUTE", 1)
+    monkeypatch.setattr(questions, "QUESTIONS_A_MINUTE", 1)
     run = finished(grippers(generations=5), owner).runs.get()
     url = f"{address(run, run.champion)}ask"
     ask(signed_in, url, cut=True)

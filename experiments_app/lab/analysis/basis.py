@@ -8,8 +8,8 @@ import numpy as np
 
 from ..core.records import Metric
 from ..core.results import ConditionResult, Results
+from ..core.words import listed
 from . import versions
-from .wording import listed
 
 MOST_NAMED = 3  # conditions, or scales, in one sentence
 

@@ -7,12 +7,12 @@ from re import split
 
 from ..core.records import Metric
 from ..core.results import Results
-from . import versions, wording
-from .runs import count_runs, finished, left_out
+from ..core.words import counted, listed, number
+from . import notation, versions
+from .runs import finished, left_out
 from .statistics import Comparison, Group
 from .tables import csv_text
 from .verdicts import ClaimResult
-from .wording import listed
 
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -68,11 +68,9 @@ def tests_latex(metric: Metric, groups: Sequence[Group], tests: Sequence[Compari
         cells = [
             *(group.name.translate(_LATEX) for group in pair),
             " / ".join(str(group.n) for group in pair),
-            " / ".join(
-                f"${wording.number(group.median.value).replace(',', '{,}')}$" for group in pair
-            ),
-            f"${wording.effect(*test.effect)}$".replace(" [", r"\ ["),
-            *(f"${wording.p_value(p)}$" for p in (test.p, test.p_holm)),
+            " / ".join(f"${number(group.median.value).replace(',', '{,}')}$" for group in pair),
+            f"${notation.effect(*test.effect)}$".replace(" [", r"\ ["),
+            *(f"${notation.p_value(p)}$" for p in (test.p, test.p_holm)),
         ]
         if test.unlike:
             cells[-3:] = [rf"\multicolumn{{3}}{{c}}{{not tested: {test.unlike}}}"]
@@ -158,7 +156,7 @@ def _runs(results: Results) -> Iterator[str]:
     if len(by_count) == 1 and len(results.conditions) > 1:
         by_count[len(results.conditions[0].runs)] = ["each condition"]
     counts = [
-        f"{count_runs(count, 'independent' if count > 1 else '')} of "
+        f"{counted(count, 'independent run' if count > 1 else 'run')} of "
         f"{'each of ' if len(names) > 1 else ''}{listed(names)}"
         for count, names in by_count.items()
     ]

@@ -65,7 +65,3 @@ def left_out(runs: Iterable[RunResult], used: Iterable[RunResult] = ()) -> str:
         "without a value": counts[Status.FINISHED],
     }
     return ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
-
-
-def count_runs(count: int, kind: str = "") -> str:
-    return " ".join(filter(None, [f"{count:,}", kind, "run" if count == 1 else "runs"]))

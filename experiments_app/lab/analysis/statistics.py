@@ -13,11 +13,11 @@ import numpy as np
 
 from ..core.records import Metric
 from ..core.results import Results, RunResult
+from ..core.words import listed
 from . import versions
 from .basis import Basis, unlike
 from .rank_tests import rank_sum
 from .runs import ALPHA, Floats, final_values, find_metric, left_out
-from .wording import listed
 
 STARS = {0.001: "***", 0.01: "**", ALPHA: "*"}
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)

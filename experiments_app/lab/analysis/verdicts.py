@@ -28,13 +28,13 @@ from ..core.records import Individual
 from ..core.results import Results
 from ..core.settings import Settings
 from ..core.study import Study
-from . import wording
+from ..core.words import counted, listed, number
+from . import notation
 from .arms import Match, match_arms
 from .overtaking import Moment, arrivals, overtaking
 from .rank_tests import signed_rank
-from .runs import ALPHA, Floats, aligned, count_runs, find_metric, finished
+from .runs import ALPHA, Floats, aligned, find_metric, finished
 from .statistics import FEWEST_PAIRS, Comparison, Group, compare
-from .wording import number
 
 # Two arms count as alike if the whole interval of Cliff's delta is at most a "small" effect.
 SMALL_EFFECT = 0.33
@@ -96,7 +96,7 @@ def _finding(results: Results, claim: Claim, check: Check, matches: Mapping[Arm,
     finding = _measured(stated, claim, check, matches, results.study)
     if isinstance(check, Example) or not (lacks := dict.fromkeys([*match.lacks, *other.lacks])):
         return finding
-    reason = f"It lacks the paper's {wording.listed([*lacks]).lower()}. {finding.reason}"
+    reason = f"It lacks the paper's {listed([*lacks]).lower()}. {finding.reason}"
     return replace(finding, verdict=Verdict.NOT_TESTABLE, reason=reason)
 
 
@@ -137,7 +137,7 @@ def _stated(results: Results, check: Check, match: Match | None) -> Finding:
     label = find_metric(results, match.key(check.metric) if match else check.metric).label
 
     def reported(of: Arm) -> str:
-        return wording.within(*of.finals[check.metric])
+        return notation.within(*of.finals[check.metric])
 
     match check:
         case Higher() | Alike():
@@ -179,21 +179,21 @@ def _directed(finding: Finding, direction: float, significant: bool, evidence: s
 
 
 def _p(p: float) -> str:
-    text = wording.p_value(p)
+    text = notation.p_value(p)
     return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
 def _evidence(test: Comparison) -> str:
     sizes = f"n = {test.first.n:,} and {test.second.n:,}"
     corrected = f" (Holm {_p(test.p_holm)} over {test.family} parts)" if test.family > 1 else ""
-    return f"{_p(test.p)}{corrected}, δ = {wording.effect(*test.effect)}, {sizes}"
+    return f"{_p(test.p)}{corrected}, δ = {notation.effect(*test.effect)}, {sizes}"
 
 
 def _centre(group: Group, match: Match) -> str:
     """A group's values, summed up the way the paper's are."""
     if match.paper.centre == "mean" or group.n == 1:
-        return wording.within(*group.mean)
-    return wording.within(group.median.value, group.values.min(), group.values.max())
+        return notation.within(*group.mean)
+    return notation.within(group.median.value, group.values.min(), group.values.max())
 
 
 def _test(claim: Claim, check: Higher | Alike, matches: Mapping[Arm, Match]) -> Comparison:
@@ -211,7 +211,7 @@ def _test(claim: Claim, check: Higher | Alike, matches: Mapping[Arm, Match]) -> 
 def _compared(stated: Finding, check: Higher | Alike, test: Comparison, match: Match) -> Finding:
     finding = replace(stated, ours=f"{_centre(test.first, match)} vs {_centre(test.second, match)}")
     if not test.testable:
-        return replace(finding, reason=f"δ = {wording.effect(*test.effect)}. {test.reading}")
+        return replace(finding, reason=f"δ = {notation.effect(*test.effect)}. {test.reading}")
     if isinstance(check, Higher):
         return _directed(finding, test.effect.value, test.p < ALPHA, _evidence(test))
     if max(-test.effect.low, test.effect.high) <= SMALL_EFFECT:
@@ -238,7 +238,7 @@ def _sooner(stated: Finding, check: Sooner, match: Match, other: Match) -> Findi
 def _mean(stated: Finding, check: Mean, match: Match) -> Finding:
     group = match.group(check.metric)
     mean, low, high = group.mean
-    finding = replace(stated, ours=wording.within(mean, low, high))
+    finding = replace(stated, ours=notation.within(mean, low, high))
     if group.n < FEWEST_PAIRS:
         return replace(finding, reason=f"Too few runs: {group.n}, where {FEWEST_PAIRS} are needed.")
     clear = not low <= check.level <= high
@@ -251,12 +251,14 @@ def _mean(stated: Finding, check: Mean, match: Match) -> Finding:
 def _every(stated: Finding, check: Every, match: Match) -> Finding:
     values = match.group(check.metric).values
     above = int((values > check.level).sum())
-    ours = f"{above:,} of {count_runs(len(values))}; the lowest is {values.min():.4g}"
+    ours = f"{above:,} of {counted(len(values), 'run')}; the lowest is {values.min():.4g}"
     finding = replace(stated, ours=ours)
     if above == len(values):
         # By a sign test, FEWEST_PAIRS runs on one side are the fewest that reach significance.
-        return _directed(finding, 1, above >= FEWEST_PAIRS, f"No exception in {count_runs(above)}")
-    return _directed(finding, -1, True, f"Not so in {count_runs(len(values) - above)}")
+        return _directed(
+            finding, 1, above >= FEWEST_PAIRS, f"No exception in {counted(above, 'run')}"
+        )
+    return _directed(finding, -1, True, f"Not so in {counted(len(values) - above, 'run')}")
 
 
 def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
@@ -274,7 +276,7 @@ def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
     rates = np.diff(table) / np.diff(marks)
     gains: Floats = rates[:, 0] - rates[:, 1] if middle else rates[:, 0]
     direction, p = signed_rank(gains)
-    evidence = f"{_p(p)} (signed-rank); so in {(gains > 0).sum():,} of {count_runs(len(gains))}"
+    evidence = f"{_p(p)} (signed-rank); so in {(gains > 0).sum():,} of {counted(len(gains), 'run')}"
     return _directed(finding, direction, p < ALPHA, evidence)
 
 

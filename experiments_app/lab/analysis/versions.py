@@ -10,8 +10,7 @@ from dataclasses import replace
 from re import findall
 
 from ..core.results import ConditionResult, Results, RunResult
-from .runs import count_runs
-from .wording import listed
+from ..core.words import counted, listed
 
 
 def study_version(results: Results, runs: Sequence[RunResult]) -> str:
@@ -60,7 +59,7 @@ def spoken(counts: Mapping[str, int]) -> str:
     if len(counts) == 1:
         return next(iter(counts))
     ordered = sorted(counts, key=lambda version: [*map(int, findall(r"\d+", version))])
-    return listed([f"{version} ({count_runs(counts[version])})" for version in ordered])
+    return listed([f"{version} ({counted(counts[version], 'run')})" for version in ordered])
 
 
 def in_words(counts_by_name: Mapping[str, Mapping[str, int]]) -> str:

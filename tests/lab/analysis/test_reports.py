@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from experiments_app.lab.analysis import reports, wording
+from experiments_app.lab.analysis import notation, reports
 from experiments_app.lab.analysis.statistics import groups, pairwise
 from experiments_app.lab.core.results import Status
 from tests.lab.analysis.made_up import SPEED, condition, ending, experiment, results, run, walkers
@@ -35,7 +35,7 @@ def test_latex_escapes_names_and_owns_up_to_missing_runs():
     ("p", "text"), [(0.0496, "0.0496"), (0.049996, "< 0.05"), (0.237, "0.24"), (1e-9, "< 0.0001")]
 )
 def test_a_p_value_is_never_rounded_across_the_threshold(p, text):
-    assert wording.p_value(p) == text
+    assert notation.p_value(p) == text
 
 
 def test_methods_keep_the_order_of_each_conditions_sentences():

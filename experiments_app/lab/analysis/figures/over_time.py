@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from ...core.errors import InputError
 from ...core.records import Json, Metric
 from ...core.results import Results, RunResult, Status
+from ...core.words import counted, plural
 from ..runs import (
     UNFINISHED,
     Floats,
     aligned,
-    count_runs,
     find_metric,
     finished,
     left_out,
@@ -120,7 +120,8 @@ class _Split:
         kind = " or ".join(sorted(kinds - {Status.FINISHED}))
         if len(self.series.runs) == 1 and not kind:
             return style.wrapped(self.series.name, 40, 1)
-        return f"{style.wrapped(self.series.name, 40, 1)} ({count_runs(len(self.curve), kind)})"
+        runs = counted(len(self.curve), f"{kind} run".strip())
+        return f"{style.wrapped(self.series.name, 40, 1)} ({runs})"
 
 
 def draw_curves(
@@ -178,7 +179,7 @@ def _notes(splits: Sequence[_Split], view: View, shown: int) -> Iterator[str]:
     if view.x == "real_time":
         yield f"At {view.robot_hours:g} h a robot and {view.trial_seconds:g} s a trial."
     if partial := [run for split in splits for run in split.partial]:
-        yield f"Dotted: {left_out(partial)} {'run' if len(partial) == 1 else 'runs'}."
+        yield f"Dotted: {left_out(partial)} {plural(len(partial), 'run')}."
     if shown < (singles := len(partial) + sum(len(split.singles) for split in splits)):
         yield f"Thin lines show {shown:,} of {singles:,} runs."
     drawn = {id(run): run for split in splits for run in split.curve + split.partial}.values()

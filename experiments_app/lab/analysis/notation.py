@@ -1,18 +1,9 @@
-"""Numbers and lists as a results section prints them."""
+"""Estimates, effects and p-values as a results section prints them."""
 
-from collections.abc import Sequence
 from math import floor, isnan, log10
 
+from ..core.words import UNDEFINED, number
 from .runs import ALPHA
-
-UNDEFINED = "–"
-
-
-def number(value: float) -> str:
-    """Three significant digits, or all the whole ones."""
-    if isnan(value):
-        return UNDEFINED
-    return f"{value:,.0f}" if abs(value) >= 99.95 else f"{value:.3g}"
 
 
 def within(value: float, low: float | None = None, high: float | None = None) -> str:
@@ -38,7 +29,3 @@ def p_value(p: float) -> str:
     # Rounding must not hide on which side of the threshold p falls.
     text = f"{p:.3g}" if 0.04 < p < 0.06 else f"{p:.2g}"
     return f"< {ALPHA}" if p < ALPHA <= float(text) else text
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -9,7 +9,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
 
 from ..access import View
-from ..guards import turns
+from . import turns
 
 T = TypeVar("T")
 
