@@ -5,17 +5,28 @@ Only `evaluate` and the jobs made by `question` may run physics. Any of these ma
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Generic
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple
 
-from .records import Download, Individual, Job, Json
+from .records import Download, Individual, Job, Json, Metrics
 from .settings import S
+
+WHAT_IF = "what-if"  # the question whose options change the robot; its answer is like a replay's
+
+
+class Replayed(NamedTuple):
+    """A replay as a notebook takes it."""
+
+    metrics: Metrics
+    columns: Mapping[str, Any]  # of one table: lists or arrays of equal length
+    note: str = ""  # why it has no score
 
 
 class Showing(ABC, Generic[S]):
     champion_questions: ClassVar[Sequence[str]] = ()  # asked of each new champion
     final_questions: ClassVar[Sequence[str]] = ()  # asked of a finished run's champion
     file_suffixes: ClassVar[Sequence[str]] = ()  # what `evaluate` reads
+    robot_changes: ClassVar[Collection[str]] = ()  # the options of `WHAT_IF` that are no settings
 
     @abstractmethod
     def describe(self, settings: S, robot: Individual) -> Json:
@@ -40,6 +51,14 @@ class Showing(ABC, Generic[S]):
     @abstractmethod
     def evaluate(self, text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) -> Json:
         """Score the robot in a file's text, under the default settings with `overrides`."""
+
+    def trial_keys(self, settings: S) -> Collection[str]:
+        """The settings on which the replay of a given robot depends."""
+        return type(settings).model_fields.keys()
+
+    def read_replay(self, answer: Json) -> Replayed:
+        """The answer to a replay or a what-if, as numbers."""
+        return Replayed({k: v for k, v in answer.items() if isinstance(v, int | float)}, {})
 
     def sequels(self, settings: S, robot: Individual) -> Mapping[str, Json]:
         """Changes of settings, by label, that start a new experiment from this robot."""

@@ -3,19 +3,20 @@
 import json
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from ..core.errors import InputError
 from ..core.records import Download, Individual, Job, Json, Metric, Outcome, Sample, Step
-from ..core.study import SCORE, Study
-from . import picture, report
+from ..core.showing import WHAT_IF, Replayed
+from ..core.study import REPLAY, SCORE, Study
+from . import attempts, picture, report
 from .genome import read_genome
 from .paper import PAPER
 from .presets import PRESETS
 from .run import Run, first_state
 from .settings import GraspingSettings
-from .what_if import WHAT_IF, WhatIf
+from .what_if import WhatIf
 
 SECONDS_PER_ROBOT = 5e-8  # measured by benchmarks/grasping.py
 
@@ -43,6 +44,7 @@ class Grasping(Study[GraspingSettings]):
     runs_in_parallel = False
     keeps_every_robot = False
     file_suffixes = (".json",)
+    robot_changes = tuple(WhatIf.model_fields)
 
     def start(self, settings: GraspingSettings, seed: int, founder: Individual | None) -> Json:
         if not settings.body_from:
@@ -157,10 +159,18 @@ class Grasping(Study[GraspingSettings]):
     def question(
         self, settings: GraspingSettings, seed: int, robot: Individual, kind: str, options: Json
     ) -> Job:
-        if kind != WHAT_IF:
-            raise InputError(f"the only question for a gripper is “{WHAT_IF}”")
-        genome = WhatIf.parse(options).apply(robot.genome)
+        if kind not in (REPLAY, WHAT_IF):
+            raise InputError(f"a gripper answers {REPLAY} and {WHAT_IF}, not “{kind[:40]}”")
+        if kind == REPLAY and options:
+            raise InputError("a gripper's replay takes no options")
+        genome = robot.genome if kind == REPLAY else WhatIf.parse(options).apply(robot.genome)
         return Job({"settings": settings.model_dump(mode="json"), "genome": genome})
+
+    def trial_keys(self, settings: GraspingSettings) -> Collection[str]:
+        return ("rules",)
+
+    def read_replay(self, answer: Json) -> Replayed:
+        return attempts.read_replay(answer)
 
     def downloads(self, settings: GraspingSettings, robot: Individual) -> Sequence[Download]:
         return (Download(".json", "Genome (JSON)"), Download(".svg", "Picture (SVG)"))

@@ -11,7 +11,6 @@ from .genome import matrix_of, network_of
 from .gripper import ARM_NEURONS, NEURONS, SEGMENTS
 from .settings import Length
 
-WHAT_IF = "what-if"
 _Neuron = Annotated[int, Field(ge=0, lt=NEURONS, strict=True)]
 
 
