@@ -24,18 +24,15 @@ def claim(jobs: JobQuerySet, worker: str) -> Job | None:
     while candidates := _candidates(jobs.claimable(worker)):
         for pk in candidates:
             lease = new_lease(worker)
-            if (
-                Job.objects.claimable(worker)
-                .filter(pk=pk)
-                .update(attempts=F("attempts") + 1, **lease)
-            ):
-                return leased(pk, lease["lease"])
+            free = Job.objects.claimable(worker).filter(pk=pk)
+            if free.update(attempts=F("attempts") + 1, **lease):
+                return with_run(Job(pk=pk, lease=lease["lease"]))
     return None
 
 
-def leased(pk: int, lease: uuid.UUID | None) -> Job | None:
-    mine = Job.objects.filter(pk=pk, lease=lease)
-    return mine.select_related("run__condition__experiment").first()
+def with_run(job: Job) -> Job | None:
+    """A job that has just been leased, with all that computing it needs."""
+    return Job.objects.still_leased(job).select_related("run__condition__experiment").first()
 
 
 def _candidates(claimable: JobQuerySet) -> list[int]:
@@ -53,8 +50,7 @@ def _candidates(claimable: JobQuerySet) -> list[int]:
 
 
 def renew(job: Job) -> bool:
-    mine = Job.objects.filter(pk=job.pk, lease=job.lease)
-    return bool(mine.update(lease_until=Now() + settings.LEASE))
+    return bool(Job.objects.still_leased(job).update(lease_until=Now() + settings.LEASE))
 
 
 def reserve(job: Job) -> None:
@@ -77,7 +73,12 @@ def _change_reservations(holder: str, **changes: Any) -> None:
         reserved.filter(pk=pk).update(**changes)
 
 
+def release(job: Job, attempts: int) -> bool:
+    """End a lease, and say whether it still held."""
+    mine = Job.objects.still_leased(job)
+    return bool(mine.update(lease=None, lease_until=None, worker="", attempts=attempts))
+
+
 def give_back(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, lease=job.lease).update(
-        lease=None, lease_until=None, worker="", attempts=F("attempts") - 1
-    )
+    """Release a job that was not attempted after all."""
+    release(job, job.attempts - 1)

@@ -31,9 +31,7 @@ class Cost:
 def commit(job: Job, result: records.Outcome | Advance | Failure, cost: Cost) -> Job | None:
     """Returns the job that follows directly from this one, already leased to the same worker."""
     Experiment.lock(job.experiment_id, **fairness.charge(cost.seconds))
-    # The fence: nothing matches if the lease was taken over, or the run cancelled or deleted.
-    mine = Job.objects.filter(pk=job.pk, lease=job.lease)
-    if not mine.update(lease=None, lease_until=None, worker="", attempts=0):
+    if not claim.release(job, attempts=0):
         return None
     if isinstance(result, records.Outcome) and result.is_mid_trial:
         claim.reserve(job)
@@ -92,7 +90,7 @@ def _store_work(job: Job, outcome: records.Outcome, changes: records.Json) -> Jo
     lease = claim.new_lease(job.worker)
     advance = lifecycle.new_job(run, Job.Kind.ADVANCE, attempts=1, **lease)
     advance.save()
-    return claim.leased(advance.pk, advance.lease)
+    return claim.with_run(advance)
 
 
 def _store_advance(run: Run, advance: Advance, changes: records.Json) -> None:

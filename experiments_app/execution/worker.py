@@ -1,4 +1,4 @@
-"""A worker process: claim, compute, commit, and a heartbeat beside it."""
+"""A worker process: it claims, computes and commits one job after another."""
 
 import logging
 import os
@@ -8,20 +8,18 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from datetime import timedelta
 from typing import ClassVar, Self, TypeVar
 
-from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError, connection
-from django.db.models.functions import Now
 
 from ..lab.core.errors import InputError
 from ..lab.core.records import Outcome
-from ..models import Job, WorkerStatus
+from ..models import Job
 from ..models.work import JobQuerySet
 from . import claim, versions
 from .commit import Cost, Failure, commit
 from .compute import Advance, compute
+from .heartbeat import Heartbeat
 from .wake import DEPTH, wake
 
 logger = logging.getLogger(__name__)
@@ -29,8 +27,6 @@ T = TypeVar("T")
 
 MAX_ATTEMPTS = 5
 LINGER_SECONDS, LINGER_LOOKS = 0.12, 20
-STUCK_SECONDS = 2 * 3600  # trials yield within seconds, but a user's fitness function may not
-UNWANTED_SECONDS = 10  # for a job that was cancelled, deleted or taken over
 # A restart, a full disk, a long lock, or a transaction that PostgreSQL ended while we were frozen.
 DATABASE_TROUBLE = (OperationalError, InterfaceError, InternalError)
 
@@ -41,11 +37,8 @@ class Worker:
     def __init__(self, dedicated_to: int | None = None) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}"
         self._dedicated_to = dedicated_to
-        self._declined: dict[str, str] = {}
-        self._job: Job | None = None
-        self._computing_since: float | None = None
+        self.heartbeat = Heartbeat(self.name, dedicated_to)
         self._may_have_spare_jobs = False
-        self._has_reserved = False  # most never do, and are spared a scan of the queue
         self._busy = threading.Lock()
         self._stopping = threading.Event()
         # One thread does the jobs, whether a message or the heartbeat set it going.
@@ -53,7 +46,8 @@ class Worker:
 
     def __enter__(self) -> Self:
         Worker.current = self
-        threading.Thread(target=self._beat_until_stopped, daemon=True).start()
+        arguments = self._stopping, self._look_for_jobs
+        threading.Thread(target=self.heartbeat.beat_until, args=arguments, daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -63,12 +57,19 @@ class Worker:
         """Commit the job in hand, take no other, and sign off."""
         self._stopping.set()
         with self._busy, suppress(*DATABASE_TROUBLE):
-            claim.drop_reservations(self.name)
-            WorkerStatus.objects.filter(name=self.name).delete()
+            self.heartbeat.sign_off()
 
     def rouse(self) -> Future[None]:
         """Start on the jobs. The future ends when none is left."""
         return self._thread.submit(self._work)
+
+    def _look_for_jobs(self) -> None:
+        """Messages are quicker, but this needs no broker."""
+        if not self._busy.locked() and self._has_job():
+            self.rouse()
+
+    def _has_job(self) -> bool:
+        return self._jobs().claimable(self.name).exists()
 
     def _work(self) -> None:
         with self._busy:
@@ -83,15 +84,15 @@ class Worker:
         """Whether a job turns up soon. A run's next step often does, sooner than a message."""
         for _ in range(LINGER_LOOKS):
             time.sleep(LINGER_SECONDS / LINGER_LOOKS)
-            if self._insist(self._jobs().claimable(self.name).exists):
+            if self._retry(self._has_job):
                 return True
         return False
 
     def work_once(self) -> bool:
-        if not (job := self._insist(self._claim)):
+        if not (job := self._retry(self._claim)):
             return False
         if self._may_have_spare_jobs:
-            self._insist(self._wake_others)
+            self._retry(self._wake_others)
         # A step's last piece of work leads to an advance, which lists the next step's pieces.
         while following := self._do(job):
             job = following
@@ -99,30 +100,29 @@ class Worker:
         return True
 
     def _jobs(self) -> JobQuerySet:
-        jobs = Job.objects.exclude(software__in=list(self._declined))
+        jobs = Job.objects.exclude(software__in=list(self.heartbeat.declined))
         return jobs.filter(experiment=self._dedicated_to) if self._dedicated_to else jobs
 
     def _claim(self) -> Job | None:
         while (job := claim.claim(self._jobs(), self.name)) and versions.objection(job.software):
-            self._declined = self._declined | {job.software: versions.objection(job.software)}
+            # A new dict, since the heartbeat may be reading the old one.
+            objection = {job.software: versions.objection(job.software)}
+            self.heartbeat.declined = self.heartbeat.declined | objection
             claim.give_back(job)
         return job
 
     def _do(self, job: Job) -> Job | None:
-        self._job = job
-        try:
+        with self.heartbeat.holding(job):
             started, cpu_started = time.monotonic(), time.process_time()
             if (result := self._attempt(job)) is None:
                 return None
             cost = Cost(time.monotonic() - started, time.process_time() - cpu_started)
-            self._has_reserved |= isinstance(result, Outcome) and result.is_mid_trial
+            self.heartbeat.has_reserved |= isinstance(result, Outcome) and result.is_mid_trial
             try:
-                return self._insist(lambda: commit(job, result, cost))
+                return self._retry(lambda: commit(job, result, cost))
             except Exception as error:
                 failure = _failure(job, error)
-                return self._insist(lambda: commit(job, failure, cost))
-        finally:
-            self._job = None
+                return self._retry(lambda: commit(job, failure, cost))
 
     def _attempt(self, job: Job) -> Outcome | Advance | Failure | None:
         if job.attempts > MAX_ATTEMPTS:
@@ -131,18 +131,15 @@ class Worker:
                 "It may crash the engine, never end, or need more memory than they have."
             )
         try:
-            return self._insist(lambda: self._compute(job))
+            return self._retry(lambda: self._compute(job))
         except Exception as error:
             return _failure(job, error)
 
     def _compute(self, job: Job) -> Outcome | Advance:
-        self._computing_since = time.monotonic()
-        try:
+        with self.heartbeat.computing():
             return compute(job)
-        finally:
-            self._computing_since = None
 
-    def _insist(self, action: Callable[[], T]) -> T | None:
+    def _retry(self, action: Callable[[], T]) -> T | None:
         """Wait for the database to come back rather than drop finished work."""
         while True:
             try:
@@ -156,40 +153,6 @@ class Worker:
     def _wake_others(self) -> None:
         if waiting := self._jobs().claimable()[:DEPTH].count():
             wake(waiting)
-
-    def _beat_until_stopped(self) -> None:
-        reported = -float("inf")
-        while not self._stopping.is_set():
-            try:
-                if time.monotonic() > reported + settings.LEASE.total_seconds() / 5:
-                    self.report()
-                    reported = time.monotonic()
-                # Messages are quicker, but this needs no broker.
-                if not self._busy.locked() and self._jobs().claimable(self.name).exists():
-                    self.rouse()
-            except Exception as error:  # the heartbeat must outlive any trouble
-                logger.warning("heartbeat failed: %s", error)
-                connection.close()
-            self._stopping.wait(min(1, settings.LEASE.total_seconds() / 5))
-
-    def report(self) -> None:
-        """Renew its leases, and tell the site that this worker is alive."""
-        if job := self._job:
-            is_wanted = claim.renew(job)
-            self._exit_if_stuck(job, STUCK_SECONDS if is_wanted else UNWANTED_SECONDS)
-        if self._has_reserved:
-            claim.renew_reservations(self.name)
-        self._declined = versions.declined_here()
-        status = {"seen": Now(), "dedicated_to": self._dedicated_to, "declined": self._declined}
-        if not WorkerStatus.objects.filter(name=self.name).update(**status):
-            WorkerStatus.objects.filter(seen__lt=Now() - timedelta(hours=1)).delete()
-            WorkerStatus.objects.create(name=self.name, **status)
-
-    def _exit_if_stuck(self, job: Job, patience: float) -> None:
-        """A thread cannot be interrupted, but the supervisor replaces a process."""
-        if (since := self._computing_since) and time.monotonic() > since + patience:
-            logger.error("giving up on the %s after %.0f s", job, patience)
-            os._exit(1)
 
 
 def _failure(job: Job, error: Exception) -> Failure:

@@ -16,6 +16,10 @@ class JobQuerySet(models.QuerySet["Job"]):
         is_free = Q(lease_until=None) | Q(lease_until__lt=Now())
         return self.filter(is_free | Q(lease=None, worker=worker), ready=True)
 
+    def still_leased(self, job: "Job") -> "JobQuerySet":
+        """The fence: nothing matches if the lease was taken over, or the run stopped or deleted."""
+        return self.filter(pk=job.pk, lease=job.lease)
+
     def reserved_for(self, worker: str) -> "JobQuerySet":
         """It has half a trial of each in its memory, which any other would have to repeat."""
         return self.filter(lease=None, worker=worker)

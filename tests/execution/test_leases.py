@@ -48,7 +48,7 @@ def test_half_a_trial_is_kept_for_its_worker_for_as_long_as_that_lives(ending, m
     reserved = Job.objects.reserved_for(worker.name)
     job = reserved.get()
     reserved.update(lease_until=timezone.now() - timedelta(seconds=1))
-    worker.report()
+    worker.heartbeat.beat()
     assert job in Job.objects.claimable(worker.name)
     assert job not in Job.objects.claimable("another")
     if ending == "signs off":

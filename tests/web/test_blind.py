@@ -83,7 +83,7 @@ def test_a_run_that_waits_for_the_author_s_package_does_not_name_it(owner, has_w
     experiment.runs.update(software=software)
     experiment.jobs.update(software=encode(software))
     if has_worker:
-        Worker().report()
+        Worker().heartbeat.beat()
     plain, blind = (experiment.links.create(blind=blind) for blind in (False, True))
     assert MARK in Client().get(plain.get_absolute_url()).text
     assert MARK not in Client().get(blind.get_absolute_url()).text

@@ -20,7 +20,7 @@ def robot_page(run, number=None):
 
 def connected_worker():
     worker = Worker()
-    worker.report()
+    worker.heartbeat.beat()
     return worker
 
 
