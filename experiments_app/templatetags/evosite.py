@@ -11,6 +11,7 @@ register = template.Library()
 register.filter("duration", words.duration)
 register.filter("number", words.number)
 register.filter("condition_colour", figures.colour)
+register.filter("learning_figure", figures.learning)
 
 
 @register.simple_tag(takes_context=True)

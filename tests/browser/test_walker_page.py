@@ -219,6 +219,9 @@ def test_a_learner_is_shown_before_and_after_learning(visit):
     speeds = [f"{metrics[key]:.2f} cm/s" for key in ("speed_before", "speed")]
     expect(slot(page, "learning").locator(".score")).to_have_text(speeds)
     expect(slot(page, "values").locator("tbody td").first).to_contain_text("2.00 → ")
+    expect(slot(page, "curve").locator(".legendtext").first).to_have_text("Best so far")
+    best = slot(page, "curve").evaluate("chart => chart.data[0].y.at(-1)")
+    assert best == pytest.approx(metrics["fitness"], rel=1e-5)
 
 
 def test_what_ifs_show_both_scores(visit):

@@ -6,6 +6,7 @@ which its seal may follow (see `robots`).
 
 from .boxes import finals
 from .data import figure_csv
+from .learning import learning
 from .over_time import BANDS, X_AXES, View, curves
 from .paper import can_draw, counterpart
 from .robots import scatter
@@ -21,5 +22,6 @@ __all__ = [
     "curves",
     "figure_csv",
     "finals",
+    "learning",
     "scatter",
 ]

@@ -1,46 +1,13 @@
 // What a learner gained in its lifetime.
 
-import { html, svg } from "../../../dom.js";
-import { decimal } from "../words.js";
+import { html } from "../../../dom.js";
 import { oscillatorTable } from "./oscillators.js";
 import { createPair } from "./pair.js";
-import { axis, stretched, through, ticks } from "./plot.js";
 import { awaitAnswer, removeCard } from "./slots.js";
 
-function learningCurve(curve) {
-  const points = (key) => curve.filter((point) => point[key] !== null).map((point) => [point.trials, point[key]]);
-  const [best, mean] = [points("best"), points("mean")];
-  if (!best.length) return html("p", { class: "help" }, "None of its trials got a fitness.");
-  const values = [...best, ...mean].map(([, value]) => value);
-  const [low, high] = [1.08 * Math.min(0, ...values), 1.08 * Math.max(0.01, ...values)];
-  const trials = curve.at(-1).trials;
-  const dots = (line) => line.map((point) => `${through([point])}h0`).join("");
-  const plot = stretched(
-    [0, trials],
-    [low, high],
-    svg("path", {
-      class: "rule",
-      d: ticks(low, high)
-        .map((y) =>
-          through([
-            [0, y],
-            [trials, y],
-          ]),
-        )
-        .join(""),
-    }),
-    svg("path", { class: "mean dashed", d: through(mean) }),
-    svg("path", { class: "trace", d: through(best) }),
-    svg("path", { class: "trace dots", d: dots(best) }),
-  );
-  const label = `The best fitness was ${decimal(best.at(-1)[1])} after ${trials} trials`;
-  return html(
-    "div",
-    { class: "walker-curve", role: "img", "aria-label": label },
-    axis("y", low, high),
-    plot,
-    axis("x", 0, trials),
-  );
+async function drawCurve(element) {
+  const { drawChart } = await import("../../../chart.js"); // it loads Plotly, which only learners need
+  await drawChart(element, JSON.parse(document.getElementById("learning-curve").textContent));
 }
 
 function whenInSight(element, act) {
@@ -53,7 +20,7 @@ function whenInSight(element, act) {
 }
 
 export function mountLearning({ slot, description, pointer, ask, replay }) {
-  const { oscillators, curve } = description.brain;
+  const { oscillators } = description.brain;
   if (!oscillators[0]?.learned) return removeCard(slot("learning"));
 
   const beganAtGenome = oscillators.every(({ inborn, start }) =>
@@ -68,9 +35,9 @@ export function mountLearning({ slot, description, pointer, ask, replay }) {
       beganAtGenome ? "Inherited → learned." : "In the genome → where learning began → learned.",
     ),
   );
-  slot("curve").append(learningCurve(curve));
 
   whenInSight(slot("learning").closest("article"), () => {
+    drawCurve(slot("curve"));
     const replays = Promise.all([ask("replay", { before_learning: true }), replay()]);
     awaitAnswer(slot("learning-status"), replays, ([before, after]) => {
       const pair = createPair();

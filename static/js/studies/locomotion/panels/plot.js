@@ -16,11 +16,9 @@ export function ticks(low, high, step = roundStep(high - low, 6)) {
   return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(6)));
 }
 
-export function axis(direction, low, high, unit = "") {
-  const side = direction === "x" ? "left" : "bottom";
-  const label = (value) =>
-    html("span", { style: `${side}: ${percent((value - low) / (high - low))}` }, `${value}${unit}`.replace("-", "−"));
-  return html("div", { class: `walker-axis-${direction}`, "aria-hidden": "true" }, ticks(low, high).map(label));
+export function timeAxis(duration) {
+  const label = (seconds) => html("span", { style: `left: ${percent(seconds / duration)}` }, `${seconds} s`);
+  return html("div", { class: "walker-axis-x", "aria-hidden": "true" }, ticks(0, duration).map(label));
 }
 
 /** SVG path data through points whose y runs upward. */

@@ -2,7 +2,7 @@
 
 import { html, svg } from "../../../dom.js";
 import { decimal, degrees, kindOf, moduleName } from "../words.js";
-import { axis, percent, stretched, through } from "./plot.js";
+import { percent, stretched, through, timeAxis } from "./plot.js";
 
 const ROWS_IN_SIGHT = 16;
 const ANGLE_RANGE = [-0.9, 0.9]; // radians: a little beyond where a hinge stops
@@ -69,7 +69,7 @@ export function timelines(recording, description, pointer, { onTime, seek }) {
         [module],
       );
     });
-    const scale = [html("div", { class: "walker-cursor" }, cursor), axis("x", 0, recording.duration, " s")];
+    const scale = [html("div", { class: "walker-cursor" }, cursor), timeAxis(recording.duration)];
     const sheet = html("div", { class: "walker-rows", style: `--rows: ${rows.length}` }, lines, scale);
     return html(
       "section",
