@@ -69,12 +69,12 @@ def _warm_pages() -> None:
 
     from experiments_app.lab import catalog
     from experiments_app.models import Individual
+    from experiments_app.reading.robots import picture
 
     for study in catalog.studies():
-        if robot := Individual.objects.filter(run__experiment__study_name=study.name).order_by()[
-            :1
-        ]:
-            study.picture(robot[0].run.condition.settings, robot[0].record)
+        robots = Individual.objects.filter(run__experiment__study_name=study.name)
+        for robot in robots.order_by()[:1]:
+            picture(study, robot.run.condition.settings, robot.record)
     connection.close()
     import_module("scipy.stats")
 
@@ -108,7 +108,10 @@ def compiler() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     for study in catalog.studies():
-        study.warm_up()
+        try:
+            study.warm_up()
+        except Exception:  # or the supervisor would start this again and again
+            logging.getLogger(__name__).exception("could not warm up the %s study", study.name)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import wraps
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
@@ -14,11 +15,12 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
 
 from .lab.core import blind
+from .lab.core.errors import InputError
 from .lab.definition import Definition
 from .models import Experiment, Membership, Role, Run, ShareLink
 
@@ -138,7 +140,10 @@ def needs(role: Role) -> Callable[[View], View]:
             if token is None and not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path())
             access = require(role, request.user, experiment_id=experiment_id, token=token)
-            response = view(request, access, **arguments)
+            try:
+                response = view(request, access, **arguments)
+            except InputError as error:  # views handle a visitor's slips, so this is the study's
+                response = _unavailable(request, access, error)
             response.headers["X-Robots-Tag"] = "noindex, nofollow"
             response.headers.setdefault("Cache-Control", "private, no-cache")
             return response
@@ -146,6 +151,11 @@ def needs(role: Role) -> Callable[[View], View]:
         return guarded
 
     return guard
+
+
+def _unavailable(request: HttpRequest, access: Access, error: InputError) -> HttpResponseBase:
+    context = {"access": access, "problem": blind.problem_text(error, access.blind)}
+    return render(request, "experiment/unavailable.html", context, status=HTTPStatus.CONFLICT)
 
 
 def user_of_session(cookies: Mapping[str, str]) -> User | AnonymousUser:

@@ -2,8 +2,7 @@
 
 import base64
 import gzip
-import posixpath
-import re
+import os
 from pathlib import Path
 
 from django.conf import settings
@@ -12,45 +11,42 @@ from ..lab.core.records import Json
 from ..models.fields import encode
 
 STATIC = Path(settings.BASE_DIR) / "static"
-# The import map of base.html, whichever versions are vendored.
-LIBRARIES = {
+# The import map of base.html, whichever versions are vendored, and what those files import.
+THREE = {
     "three": "vendor/three-*/three.module.js",
+    "three/core": "vendor/three-*/three.core.js",
     "three/OrbitControls": "vendor/three-*/OrbitControls.js",
 }
-IMPORT = re.compile(r"""(\bfrom\s*|\bimport\s*\(?\s*)(["'`])([^"'`\s]+)\2""")
 
 
-def _find(pattern: str) -> str:
-    return next(STATIC.glob(pattern)).relative_to(STATIC).as_posix()
+def _find(pattern: str) -> Path:
+    return next(STATIC.glob(pattern))
 
 
 def text_of(*patterns: str) -> str:
-    return "\n".join((STATIC / _find(pattern)).read_text("utf-8") for pattern in patterns)
+    return "\n".join(_find(pattern).read_text("utf-8") for pattern in patterns)
 
 
-def modules(entry: str, study_name: str) -> dict[str, str]:
-    """A module and all that it imports, by path.
+def modules(*patterns: str) -> dict[str, str]:
+    """The source of every script that matches, by its path, and three.js if one of them names it.
 
     They import each other by those paths, since a module in memory has no folder to start from.
     """
-    found: dict[str, str] = {}
+    own = sorted(file for pattern in patterns for file in STATIC.glob(pattern))
+    files = {file.relative_to(STATIC).as_posix(): file for file in own}
+    if any('"three"' in file.read_text("utf-8") for file in own):
+        files |= {name: _find(pattern) for name, pattern in THREE.items()}
+    return {name: _respelled(file, files) for name, file in files.items()}
 
-    def add(path: str) -> str:
-        def respell(match: re.Match[str]) -> str:
-            name = match[3].replace("${page.study}", study_name)
-            if name in LIBRARIES:
-                return f'{match[1]}"{add(_find(LIBRARIES[name]))}"'
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
-            is_module = name.startswith(".") and (STATIC / target).is_file()
-            return f'{match[1]}"{add(target)}"' if is_module else match[0]
 
-        if path not in found:
-            found[path] = ""  # modules may import each other in a circle
-            found[path] = IMPORT.sub(respell, text_of(path))
-        return path
-
-    add(entry)
-    return found
+def _respelled(importer: Path, files: dict[str, Path]) -> str:
+    source = importer.read_text("utf-8")
+    for name, file in files.items():
+        way = Path(os.path.relpath(file, importer.parent)).as_posix()
+        specifier = way if way.startswith("../") else f"./{way}"
+        for quote in "\"'":
+            source = source.replace(f"{quote}{specifier}{quote}", f'"{name}"')
+    return source
 
 
 def packed(content: Json) -> str:

@@ -123,7 +123,7 @@ def carry_out(plan: Plan) -> Plan:
     # Only a smaller design can be returned to.
     experiment.extensions.create(before=before.to_dict())
     for extension in experiment.extensions.all():
-        if not plans.is_smaller(Definition.parse(extension.before), plan.target):
+        if not plans.is_smaller(Definition.stored(extension.before), plan.target):
             extension.delete()
     return plan
 

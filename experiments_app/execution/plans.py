@@ -119,7 +119,7 @@ def change(
 def take_back(experiment: Experiment) -> Plan:
     if not (last := experiment.extensions.last()):
         raise InputError("There is no extension to take back.")
-    return _plan(experiment, Definition.parse(last.before))
+    return _plan(experiment, Definition.stored(last.before))
 
 
 def is_smaller(small: Definition, large: Definition) -> bool:

@@ -18,7 +18,14 @@ def queued_seconds(owner_id: int) -> float:
     """The CPU time that a user's runs still need. Paused ones count, so resuming is always free."""
     conditions = Condition.objects.filter(experiment__owner=owner_id, runs__status__in=UNFINISHED)
     waiting = conditions.annotate(left=Sum(1 - F("runs__progress"))).prefetch_related("experiment")
-    return sum(each.left * each.experiment.study.estimate(each.settings) for each in waiting)
+    return sum(each.left * _estimate(each) for each in waiting)
+
+
+def _estimate(condition: Condition) -> float:
+    try:
+        return condition.experiment.study.estimate(condition.settings)
+    except InputError:  # a plug-in that fails must not keep its user from launching anything else
+        return 0
 
 
 @contextmanager

@@ -1,10 +1,14 @@
 """Everything on an experiment's findings page, computed once for all who look at it."""
 
+import threading
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, dataclass, replace
+from operator import attrgetter
+from typing import Any, TypeVar
 
+from cachetools import TTLCache, cached
 from django.utils.text import slugify
 
 from ..lab.analysis import arms, basis, figures, reports, statistics, verdicts
@@ -16,9 +20,19 @@ from ..lab.core.results import Results
 from ..models import Condition, Experiment, Run
 from ..models.experiments import ACTIVE
 from ..reading.for_analysis import results_of
-from .shelf import shelf_for, shelved
 
 LIVE_SECONDS = 2  # between builds while runs are going
+
+T = TypeVar("T")
+
+_built: TTLCache[Hashable, Any] = TTLCache(200, ttl=300)  # a page has about a dozen
+_building = threading.Condition()  # those who ask during a build wait for that build
+
+
+def _shared(*depends_on: str) -> Callable[[Callable[[Any], T]], Callable[[Any], T]]:
+    """Build it once for each `source`, and for each value of the named attributes."""
+    values = attrgetter("source", *depends_on)
+    return lambda build: cached(_built, lambda it: (build, values(it)), condition=_building)(build)
 
 
 @dataclass(frozen=True)
@@ -32,7 +46,7 @@ class Query:
 
 
 class Findings:
-    """Its costly parts are shared with all who ask about the same state of the same runs."""
+    """What is costly is shared with all who ask about the same state of the same runs."""
 
     def __init__(self, experiment: Experiment, query: Query, is_live: bool) -> None:
         self.is_live, self.view = is_live, query.view
@@ -43,24 +57,22 @@ class Findings:
             if is_live
             else tuple(each.revision for each in _involved(experiment, query))
         )
-        self.shelf = shelf_for(
-            experiment.pk, experiment.created, query.others, query.is_blind, state
-        )
+        self.source = experiment.pk, experiment.created, query.others, query.is_blind, state
         self.metric = find_metric(self.results, query.metric)
 
     @property
-    @shelved()
+    @_shared()
     def own(self) -> Results:
         results = results_of(self._experiment)
         return blind.results(results) if self._query.is_blind else results
 
     @property
-    @shelved()
+    @_shared()
     def elsewhere(self) -> dict[Experiment, Results]:
         return _results_elsewhere(self._query.others)
 
     @property
-    @shelved()
+    @_shared()
     def results(self) -> Results:
         added = [
             replace(condition, name=f"{condition.name} ({results.name})")
@@ -70,42 +82,42 @@ class Findings:
         return replace(self.own, conditions=[*self.own.conditions, *added])
 
     @property
-    @shelved("metric")
+    @_shared("metric")
     def groups(self) -> list[statistics.Group]:
         return statistics.groups(self.results, self.metric)
 
     @property
-    @shelved("metric")
+    @_shared("metric")
     def tests(self) -> list[statistics.Comparison]:
         return statistics.pairwise(self.groups)
 
     @property
-    @shelved("metric")
+    @_shared("metric")
     def cautions(self) -> list[str]:
         return list(basis.cautions(self.results, self.metric))
 
     @property
-    @shelved("metric")
+    @_shared("metric")
     def common_metric(self) -> Metric | None:
         return basis.common_metric(self.results, self.metric)
 
     @property
-    @shelved()
+    @_shared()
     def matches(self) -> dict[Arm, arms.Match]:
         return arms.match_arms(self.results)
 
     @property
-    @shelved()
+    @_shared()
     def claims(self) -> list[verdicts.ClaimResult]:
         return verdicts.judge(self.results)
 
     @property
-    @shelved()
+    @_shared()
     def departures(self) -> list[str]:
         return arms.departures(self.results)
 
     @property
-    @shelved()
+    @_shared()
     def methods(self) -> list[str]:
         """A paragraph for each experiment."""
         return [reports.methods(each) for each in (self.own, *self.elsewhere.values())]
@@ -116,7 +128,7 @@ class Findings:
         return len(set(seeds)) < len(seeds)
 
     @property
-    @shelved("view.robot_hours", "view.trial_seconds")
+    @_shared("view.robot_hours", "view.trial_seconds")
     def paper_figures(self) -> list[tuple[str, dict[str, Json]]]:
         """The title and the charts, by name, of each figure that has a condition to show."""
         costs = {"robot_hours": self.view.robot_hours, "trial_seconds": self.view.trial_seconds}
@@ -133,12 +145,12 @@ class Findings:
         return drawn
 
     @property
-    @shelved("metric", "view")
+    @_shared("metric", "view")
     def curves(self) -> Json:
         return figures.curves(self.results, self.metric, **asdict(self.view))
 
     @property
-    @shelved("metric")
+    @_shared("metric")
     def finals(self) -> Json:
         return figures.finals(self.results, self.metric)
 

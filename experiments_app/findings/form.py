@@ -37,15 +37,15 @@ class FindingsForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest, access: Access) -> None:
-        study, last = access.experiment.study, access.experiment.conditions.reverse()[0]
-        self.defaults = {"metric": study.headline(last.settings)[0], **asdict(figures.View())}
+        experiment = access.experiment
+        self.defaults = {"metric": experiment.first_metric, **asdict(figures.View())}
         given = {key: value for key, value in request.GET.dict().items() if value}
         others = {"others": request.GET.getlist("others")}
         super().__init__(self.defaults | given | others, label_suffix="")
         self._is_blind = access.blind
         self.candidates = _comparable(request, access)
         fields: dict[str, Any] = self.fields
-        fields["metric"].choices = [(metric.key, metric.label) for metric in study.metrics]
+        fields["metric"].choices = [(metric.key, metric.label) for metric in experiment.metrics]
         fields["others"].queryset = self.candidates
 
     def clean_others(self) -> QuerySet[Condition]:

@@ -17,6 +17,7 @@ from typing import NamedTuple, Protocol
 from channels.db import database_sync_to_async
 
 from ..guards import turns
+from ..lab.core.blind import problem_text
 from ..lab.core.errors import InputError
 from ..models import Experiment
 from ..models.fields import encode
@@ -156,7 +157,7 @@ def _build(topic: Topic) -> tuple[int, str | None, float]:
         data = SUBJECTS[topic.subject].build(Request(experiment, topic.blind, dict(topic.options)))
         message = None if data is None else encode({"data": data})
     except InputError as error:
-        message = encode({"error": str(error)})
+        message = encode({"error": problem_text(error, topic.blind)})
     # Capped, because the first build of a subject also pays for imports and compilation.
     return experiment.revision, message, min(time.thread_time() - started, 1)
 

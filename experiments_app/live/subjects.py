@@ -74,7 +74,8 @@ def runs(request: Request) -> list[Json]:
     artefacts = _artefact_champions(experiment) if CHECK in study.final_questions else {}
     conditions = []
     for condition in experiment.conditions.all():
-        metric = robots.metric(study.metrics, study.headline(condition.settings)[0])
+        recorded = study.metrics_of([condition.settings])
+        metric = robots.metric(recorded, study.headline(condition.settings)[0])
         assert metric
         cost = progress.run_cost[condition.pk]
         table = [
@@ -131,9 +132,9 @@ def population(request: Request) -> Json:
     run, study = request.run, request.experiment.study
     objectives = study.front_axes(run.condition.settings)
     members = front_of(run.pk) if objectives else _born(run)
-    x, y = (_robot_metric(request, request.options.get(axis, "")) for axis in "xy")
+    x, y = (_robot_metric(run, request.options.get(axis, "")) for axis in "xy")
     third = next((key for key in objectives if key not in {x.key, y.key}), None)
-    colour = _robot_metric(request, third) if third else None if objectives else BORN
+    colour = _robot_metric(run, third) if third else None if objectives else BORN
     is_fleeting = not study.keeps_every_robot and run.status != Status.FINISHED
     return figures.scatter(
         members,
@@ -157,8 +158,9 @@ def _born(run: Run) -> list[records.Individual]:
     ]
 
 
-def _robot_metric(request: Request, key: str) -> Metric:
-    if not (metric := robots.metric(request.experiment.study.robot_metrics, key)):
+def _robot_metric(run: Run, key: str) -> Metric:
+    recorded = run.experiment.study.robot_metrics_of([run.condition.settings])
+    if not (metric := robots.metric(recorded, key)):
         raise InputError(f"Robots have no metric called “{key}”.")
     return metric
 

@@ -1,5 +1,6 @@
 """What was asked for, and how far it has come."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,10 @@ from django.db.models import F, Q
 from django.urls import reverse
 
 from ..lab import catalog, definition
-from ..lab.core.results import Status
+from ..lab.core.errors import InputError
+from ..lab.core.missing import missing_study
+from ..lab.core.records import Metric
+from ..lab.core.results import COUNTERS, Status
 from ..lab.core.settings import Settings
 from ..lab.core.study import Study
 from .fields import ExactJSONField
@@ -61,9 +65,35 @@ class Experiment(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("experiment:overview", args=[self.pk])
 
-    @property
+    @cached_property
     def study(self) -> Study[Any]:
-        return catalog.study(self.study_name)
+        try:
+            return catalog.study(self.study_name)
+        except InputError:
+            return self._stand_in()
+
+    def _stand_in(self) -> Study[Any]:
+        """For a study that is gone: the keys of what is stored."""
+        settings, metrics, robot_metrics = list[str](), list[str](), list[str]()
+        for condition in self.conditions.all():
+            settings += condition.values
+            sampled = condition.runs.exclude(samples=None).order_by()
+            for columns in sampled.values_list("samples__columns", flat=True)[:1]:
+                metrics += columns[len(COUNTERS) :]
+            for robot in sampled.values_list("individuals__metrics", flat=True)[:1]:
+                robot_metrics += robot or ()
+        cause = f"The study “{self.study_name}” is not installed here, or fails to load."
+        return missing_study(self.study_name, cause, settings, metrics, robot_metrics)
+
+    @cached_property
+    def metrics(self) -> Sequence[Metric]:
+        """Those that the samples of any of its conditions have."""
+        return self.study.metrics_of([each.settings for each in self.conditions.all()])
+
+    @property
+    def first_metric(self) -> str:
+        """The key of the one that pages show first."""
+        return self.study.headline(self.conditions.reverse()[0].settings)[0]
 
     def definition(self) -> definition.Definition:
         conditions = tuple(
@@ -100,7 +130,7 @@ class Condition(models.Model):
 
     @cached_property
     def settings(self) -> Settings:
-        return self.experiment.study.settings_model.model_validate(self.values)
+        return self.experiment.study.settings_model.stored(self.values)
 
 
 class Extension(models.Model):

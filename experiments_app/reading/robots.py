@@ -1,10 +1,18 @@
 """A robot as the browser gets it."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from ..lab.core.blind import problem_text
+from ..lab.core.errors import InputError
 from ..lab.core.records import Individual, Json, Metric
+from ..lab.core.settings import Settings
+from ..lab.core.study import Study
 from ..lab.core.words import quantity
 from ..models import Run
+from .looks import look_of
+
+NO_PICTURE = '<small class="muted">No picture</small>'
 
 
 def metric(metrics: Sequence[Metric], key: str) -> Metric | None:
@@ -13,21 +21,30 @@ def metric(metrics: Sequence[Metric], key: str) -> Metric | None:
 
 def headline(run: Run, robot: Individual) -> str:
     """Its main result in words, such as "Speed: 4.2 cm/s"."""
-    study = run.condition.experiment.study
-    main = metric(study.robot_metrics, study.headline(run.condition.settings)[1])
-    assert main
     if robot.score is None:
         return robot.note or "No fitness"
+    study, settings = run.condition.experiment.study, run.condition.settings
+    main = metric(study.robot_metrics_of([settings]), study.headline(settings)[1])
+    assert main
     return f"{main.label}: {quantity(robot.metrics.get(main.key), main)}"
 
 
+def picture(study: Study[Any], settings: Settings, robot: Individual) -> str:
+    """HTML for a page that shows many robots, and goes on if one of them cannot be drawn."""
+    try:
+        return study.picture(settings, robot)
+    except InputError:
+        return NO_PICTURE
+
+
 def robot_json(run: Run, robot: Individual, blind: bool = False) -> Json:
+    """If the study cannot show it, it has a `problem` in place of its `description`."""
     study = run.condition.experiment.study
     settings = study.anonymous(run.condition.settings) if blind else run.condition.settings
     kinds = (*study.champion_questions, *study.final_questions)
     stored = run.answers.filter(number=robot.number, kind__in=kinds, options="{}")
     answers = dict(stored.exclude(data=None).values_list("kind", "data")) if kinds else {}
-    return {
+    facts = {
         "run": run.pk,
         "number": robot.number,
         "born": robot.born,
@@ -36,12 +53,14 @@ def robot_json(run: Run, robot: Individual, blind: bool = False) -> Json:
         "note": robot.note,
         "origin": str(run),
         "headline": headline(run, robot),
-        "description": study.describe(settings, robot),
         "answers": answers,
-        # What the viewer must ask for before this robot can move.
-        "unanswered": [
-            kind
-            for kind in study.champion_questions
-            if kind not in answers and robot.score is not None
-        ],
     }
+    try:
+        shown: Json = {"description": study.describe(settings, robot)}
+        if look_of(study.name).is_plain:
+            shown["picture"] = study.picture(settings, robot)
+    except InputError as error:
+        return facts | {"problem": problem_text(error, blind), "unanswered": []}
+    # What the viewer must ask for before this robot can move.
+    needed = () if robot.score is None else study.champion_questions
+    return facts | shown | {"unanswered": [kind for kind in needed if kind not in answers]}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Count, QuerySet
 
 from ..execution import versions
+from ..lab.core.missing import MissingStudy
 from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..lab.core.words import counted, duration
@@ -20,6 +21,7 @@ APPLIES_TO = {
 }
 MAX_CAUSES = 3
 BLIND_OBJECTION = "needs other versions"  # a package may name its author
+WITHOUT_STUDY = "{} Its results so far can be charted and exported."
 STRANDED = (
     "This Evosite cannot continue runs that other versions began: it {}. "
     "Their results so far stay readable, or you can run them afresh."
@@ -30,7 +32,9 @@ def status_json(experiment: Experiment, runs: QuerySet[Run], blind: bool) -> Jso
     progress = progress_of(experiment, runs)
     actions = [name for name, on in APPLIES_TO.items() if any(progress.counts[s] for s in on)]
     notices = list(_stoppages(runs, blind)) if "retry" in actions else []
-    if "cancel" in actions and (stranded := versions.stranded(experiment, runs)):
+    if isinstance(experiment.study, MissingStudy):
+        notices.append(("warning", WITHOUT_STUDY.format(experiment.study.cause)))
+    elif "cancel" in actions and (stranded := versions.stranded(experiment, runs)):
         actions.append("afresh")
         causes = [BLIND_OBJECTION] if blind else stranded.values()
         notices += [("warning", STRANDED.format(cause)) for cause in causes]

@@ -27,7 +27,6 @@ class RenameForm(forms.Form):
 @needs(Role.LINK_HOLDER)
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
-    conditions = list(experiment.conditions.all())
     data: Json = {"status": status_json(experiment, experiment.runs.all(), access.blind)}
     if not access.blind:
         data["discussion"] = discussion.stamp(experiment)
@@ -36,9 +35,10 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "experiment/overview.html",
         data,
-        conditions=conditions,
+        conditions=list(experiment.conditions.all()),
         featured=champions.featured_condition(experiment),
-        metric=experiment.study.headline(conditions[-1].settings)[0],
+        metrics=experiment.metrics,
+        metric=experiment.first_metric,
     )
 
 

@@ -17,7 +17,7 @@ from ..lab.analysis import notation
 from ..lab.analysis.verdicts import SMALL_EFFECT
 from ..lab.core.records import Json
 from ..models import Role
-from ..reading import champions
+from ..reading import champions, robots
 from ..reading.status import status_json
 from .responses import experiment_page
 
@@ -89,7 +89,9 @@ def _claims(found: Findings, access: Access, run_bases: dict[int, str]) -> Itera
             if example := finding.example:
                 base = run_bases.get(example.run_id, access.url("overview"))
                 claim["address"] = f"{base}runs/{example.run_id}/robots/{example.robot.number}/"
-                claim["picture"] = found.results.study.picture(example.settings, example.robot)
+                claim["picture"] = robots.picture(
+                    found.results.study, example.settings, example.robot
+                )
                 artefacts = champions.artefacts([example.run_id])
                 claim["artefact"] = artefacts.get((example.run_id, example.robot.number))
         yield claim
@@ -116,5 +118,9 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     runs = access.experiment.runs.exclude(score=None).order_by("replicate", "condition__position")
     paginator = Paginator(runs.prefetch_related("condition__experiment"), GALLERY_RUNS)
     listing = paginator.get_page(request.GET.get("gallery"))
-    context = {"access": access, "listing": listing, "runs": best_bodies(list(listing))}
+    context = {
+        "access": access,
+        "listing": listing,
+        "runs": best_bodies(access.experiment, list(listing)),
+    }
     return render(request, "findings/gallery.html", context)

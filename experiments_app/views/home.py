@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from django.contrib.staticfiles import finders
 from django.core.paginator import Paginator
 from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from ..access import signed_in, visible_to
 from ..lab import catalog
+from ..lab.core.errors import InputError
 from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..lab.definition import Definition
@@ -53,9 +56,10 @@ def _mentions(word: str) -> Q:
 
 def _best_run(experiment: Experiment) -> int | None:
     best: int | None = experiment.best_run  # type: ignore[attr-defined]
-    if best is None or champions.have_one_scale(experiment):
-        return best
-    return champions.ranked(experiment, experiment.runs.all()).values_list("pk", flat=True).first()
+    with suppress(InputError):  # its card says what is wrong
+        if best and not champions.have_one_scale(experiment):
+            return champions.ranked(experiment, experiment.runs.all())[0].pk
+    return best
 
 
 def _cards(experiments: Sequence[Experiment]) -> Iterator[Json]:
@@ -83,16 +87,30 @@ def _cards(experiments: Sequence[Experiment]) -> Iterator[Json]:
             "fraction": sum(group["done"] for group in own) / max(runs, 1),
         }
         if champion := by_experiment.get(experiment.pk):
-            run = champion.run
-            card["picture"] = experiment.study.picture(run.condition.settings, champion.record)
-            card["headline"] = robots.headline(run, champion.record)
-            card["artefact"] = artefacts.get((run.pk, champion.number))
-            if not champions.have_one_scale(experiment):
-                card["condition"] = run.condition.name
+            card |= _about(champion)
+            card["artefact"] = artefacts.get((champion.run_id, champion.number))
         yield card
+
+
+def _about(champion: Individual) -> Json:
+    run, condition = champion.run, champion.run.condition
+    try:
+        return {
+            "headline": robots.headline(run, champion.record),
+            "condition": "" if champions.have_one_scale(condition.experiment) else condition.name,
+            "picture": condition.experiment.study.picture(condition.settings, champion.record),
+        }
+    except InputError as error:
+        return {"problem": str(error)}
 
 
 def _quick_presets() -> Iterator[Json]:
     for key, preset in catalog.presets().items():
         if preset.quick:
-            yield {"preset": preset, "time": time_estimate(Definition.from_preset(key))}
+            picture = f"pictures/{key}.svg"  # a plug-in's preset has none
+            with suppress(InputError):  # the form will say what is wrong with it
+                yield {
+                    "preset": preset,
+                    "picture": picture if finders.find(picture) else "logo.svg",
+                    "time": time_estimate(Definition.from_preset(key)),
+                }

@@ -23,6 +23,7 @@ from ..models import Individual, Role, Run
 from ..models.experiments import ACTIVE
 from ..models.fields import encode
 from ..reading import champions, robots
+from ..reading.looks import look_of
 from ..reading.progress import progress_of
 from .findings import claim_tables, statistics_tables
 
@@ -75,16 +76,16 @@ def offline_page(reader: Reader) -> str:
         metric.key: Findings(
             experiment, Query(metric.key, figures.View(), is_blind=reader.blind), is_live
         )
-        for metric in study.metrics
+        for metric in experiment.metrics
     }
-    metric = study.headline(definition.conditions[-1].settings)[0]
+    metric, look = experiment.first_metric, look_of(study.name)
     found = by_metric[metric]
     cited = {f.example.run_id for claim in found.claims for f in claim.findings if f.example}
     ranked = _ranked_runs(reader)
     saved = _champions(reader, ranked, cited)
     page = {
         "base": reader.url("overview"),
-        "study": study.name,
+        "scripts": look.scripts,
         "fileName": file_stem(reader.name),
         "champions": saved,
         "charts": {name: chart for _, each in found.paper_figures for name, chart in each.items()},
@@ -98,7 +99,7 @@ def offline_page(reader: Reader) -> str:
     content = {
         "page": encode(page),
         "plotly": bundle.text_of(PLOTLY),
-        "modules": bundle.modules(ENTRY, study.name),
+        "modules": bundle.modules(ENTRY, "js/*.js", f"{look.scripts}**/*.js"),
         "entry": ENTRY,
     }
     context = {
@@ -106,6 +107,7 @@ def offline_page(reader: Reader) -> str:
         "access": reader,
         "experiment": experiment,
         "study": study,
+        "look": look,
         "progress": progress_of(experiment),
         "metric": metric,
         "found": found,
@@ -114,7 +116,7 @@ def offline_page(reader: Reader) -> str:
         "champions": [saved[str(run.pk)] for run in ranked if str(run.pk) in saved],
         "left_out": len(ranked) - len(saved),
         "toml": definition.to_toml(),
-        "styles": bundle.text_of(*STYLES, "css/sharing.css", f"css/{study.name}.css"),
+        "styles": bundle.text_of(*STYLES, "css/sharing.css", look.styles),
         "logo": bundle.text_of("logo.svg"),
         "unpack": bundle.text_of("js/unpack.js"),
         "packed": bundle.packed(content),

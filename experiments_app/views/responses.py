@@ -5,24 +5,32 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
+from django.templatetags.static import static
 
 from ..access import Access
 from ..lab.core.records import Json
 from ..models.fields import encode
+from ..reading.looks import look_of
 
 
 def experiment_page(
     request: HttpRequest, access: Access, template: str, data: Json | None = None, **context: Any
 ) -> HttpResponse:
     """`context` is for the template, and `data` for its script, as `page` of page.js."""
-    experiment = access.experiment
+    experiment, look = access.experiment, look_of(access.experiment.study_name)
     page = {
         "base": access.url("overview"),
-        "study": experiment.study_name,
+        "scripts": static(look.scripts),
         "csrf": get_token(request),
         **(data or {}),
     }
-    common = {"access": access, "experiment": experiment, "study": experiment.study, "page": page}
+    common = {
+        "access": access,
+        "experiment": experiment,
+        "study": experiment.study,
+        "look": look,
+        "page": page,
+    }
     return render(request, template, common | context)
 
 

@@ -11,6 +11,7 @@ from ..access import Access, needs
 from ..exchange.downloads import download
 from ..execution import questions
 from ..lab.core import records
+from ..lab.core.blind import problem_text
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json
 from ..lab.core.words import quantity
@@ -35,7 +36,9 @@ def robot(request: HttpRequest, access: Access, run_id: int, number: int) -> Htt
     data = robots.robot_json(run, shown, access.blind)
     if not run.individuals.filter(number=number).exists():
         data["seal"] = seals.seal(run, shown)
-    defined = (m for m in study.robot_metrics if shown.metrics.get(m.key) is not None)
+    defined = (
+        m for m in study.robot_metrics_of([settings]) if shown.metrics.get(m.key) is not None
+    )
     return experiment_page(
         request,
         access,
@@ -44,11 +47,18 @@ def robot(request: HttpRequest, access: Access, run_id: int, number: int) -> Htt
         run=run,
         robot=shown,
         facts=[(metric, quantity(shown.metrics[metric.key], metric)) for metric in defined],
-        downloads=study.downloads(settings, shown),
-        sequels=study.sequels(settings, shown),
-        lineage=list(_lineage(run, shown))[::-1] if study.keeps_every_robot else [],
-        panels=f"studies/{study.name}/panels.html",
+        **({} if "problem" in data else _from_study(run, shown)),
     )
+
+
+def _from_study(run: Run, robot: records.Individual) -> Json:
+    """What the page holds beyond the stored measures."""
+    study, settings = run.condition.experiment.study, run.condition.settings
+    return {
+        "downloads": study.downloads(settings, robot),
+        "sequels": study.sequels(settings, robot),
+        "lineage": list(_lineage(run, robot))[::-1] if study.keeps_every_robot else [],
+    }
 
 
 def _lineage(run: Run, robot: records.Individual | None) -> Iterator[Json]:
@@ -61,7 +71,7 @@ def _lineage(run: Run, robot: records.Individual | None) -> Iterator[Json]:
         parent = Individual.find(run.pk, robot.parents[0]) if robot.parents else None
         yield {
             "robot": robot,
-            "picture": study.picture(settings, robot),
+            "picture": robots.picture(study, settings, robot),
             "headline": robots.headline(run, robot),
             "artefact": artefacts.get((run.pk, robot.number)),
             "change": study.changes(settings, parent, robot) if parent else "",
@@ -106,7 +116,7 @@ def ask(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpR
     except ValidationError:
         return json_response({"error": "Send JSON with a `kind` and its `options`."}, 400)
     except InputError as error:
-        return json_response({"error": str(error)}, 400)
+        return json_response({"error": problem_text(error, access.blind)}, 400)
     except questions.TooManyQuestionsError as error:
         return json_response({"error": str(error), "retry_seconds": error.seconds}, 429)
     return _answer_response(access, stored)

@@ -21,6 +21,8 @@ def run(request: HttpRequest, access: Access, run_id: int) -> HttpResponse:
         "run.html",
         {"run": run_id, "status": status},
         run=shown,
+        metrics=study.metrics_of([settings]),
+        robot_metrics=study.robot_metrics_of([settings]),
         metric=study.headline(settings)[0],
         has_front=bool(study.front_axes(settings)),
         axes=study.population_axes(settings),

@@ -8,7 +8,7 @@ import { verdictBadge } from "./verdict.js";
 const root = document.getElementById("stage");
 const [screen, placeholder, caption] = root.children;
 
-export const viewer = import(`./studies/${page.study}/viewer.js`).then(({ createViewer }) => {
+export const viewer = import(`${page.scripts}viewer.js`).then(({ createViewer }) => {
   screen.hidden = true;
   return createViewer(screen);
 });
@@ -46,8 +46,10 @@ async function play(robot) {
 /** Show a robot, at rest until a worker has recorded it. Resolves once it has what it can get. */
 export async function showRobot(robot, { captioned = true, linked = true } = {}) {
   if (robot.number == null) return emptyStage(whyNoRobot);
+  if (robot.problem) emptyStage(() => html("span", { class: "invalid", role: "alert" }, robot.problem));
   wanted = robot;
   if (captioned) describe(robot, linked);
+  if (robot.problem) return;
   await play(robot);
   if (!robot.unanswered.length) return;
   const note = waiting("Simulating…");

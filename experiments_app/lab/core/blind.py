@@ -4,9 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from .errors import InputError
 from .results import ConditionResult, Results
 from .settings import Settings
 from .study import Study
+
+PROBLEM = "This cannot be shown. It may need a plug-in that is missing or has failed."
+
+
+def problem_text(error: InputError, is_blind: bool) -> str:
+    """A reviewer is told no cause, since that may name a plug-in."""
+    return PROBLEM if is_blind else str(error)
 
 
 def software(study: Study[Any], settings: Settings, used: Mapping[str, str]) -> dict[str, str]:

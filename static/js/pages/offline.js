@@ -2,6 +2,7 @@
 
 import { drawChart } from "../chart.js";
 import { html, saveFile } from "../dom.js";
+import { outline } from "../outline.js";
 import { page, reportConnection, runUrl } from "../page.js";
 import { showRobot } from "../stage.js";
 import { onView } from "../view.js";
@@ -16,6 +17,7 @@ function showChampion(run) {
   const robot = page.champions[run];
   picker.value = run;
   showRobot({ ...robot, unanswered: [] }, { linked: false });
+  document.getElementById("description")?.replaceChildren(outline(robot.description, "Description"));
   if (robot.unanswered.length) {
     document.querySelector("[data-caption]").append(html("span", {}, "Not yet recorded when this page was saved."));
   }
