@@ -13,13 +13,13 @@ from ninja.pagination import LimitOffsetPagination, paginate
 from ..access import Access, require, signed_in, visible_to
 from ..exchange.archive import import_archive
 from ..execution import control, launch, plans
+from ..execution.progress import overall_status
 from ..lab import catalog
 from ..lab.core import results
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json
 from ..lab.definition import MAX_REPLICATES, Definition
 from ..models import Condition, Experiment, Role
-from ..reading.progress import overall_status
 from ..reading.status import status_json
 from .definitions import reference
 

@@ -14,8 +14,8 @@ from ..lab.core.words import counted
 from ..lab.definition import MAX_REPLICATES, Definition
 from ..models import Condition, Experiment, Run
 from ..models.experiments import UNFINISHED
-from ..reading.progress import progress_of
 from . import endings, extension, versions
+from .progress import progress_of
 
 # The estimate counts as much as this much timing. Brief runs are mostly their start-up.
 PRIOR_SECONDS = 10

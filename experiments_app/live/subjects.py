@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q
 
 from ..execution import versions
+from ..execution.progress import progress_of
 from ..lab.analysis import figures
 from ..lab.core import records
 from ..lab.core.errors import InputError
@@ -20,7 +21,6 @@ from ..models.experiments import RunQuerySet
 from ..models.results import front_of
 from ..reading import champions, discussion, robots, seals
 from ..reading.for_analysis import results_of
-from ..reading.progress import progress_of
 from ..reading.status import status_json
 
 MAX_POINTS = 20_000  # of a population; older robots are left out, but for the champion

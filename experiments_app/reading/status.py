@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from django.db.models import Count, QuerySet
 
 from ..execution import versions
+from ..execution.progress import Progress, progress_of
 from ..lab.core.missing import MissingStudy
 from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..lab.core.words import counted, duration
 from ..models import Experiment, Run
 from ..models.experiments import ACTIVE, UNFINISHED
-from .progress import Progress, progress_of
 
 APPLIES_TO = {
     "pause": ACTIVE,

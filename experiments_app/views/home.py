@@ -12,6 +12,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from ..access import signed_in, visible_to
+from ..execution.progress import overall_status
 from ..lab import catalog
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json
@@ -20,7 +21,6 @@ from ..lab.definition import Definition
 from ..models import Experiment, Individual, Run
 from ..models.experiments import ACTIVE
 from ..reading import champions, robots
-from ..reading.progress import overall_status
 from .new import time_estimate
 
 PAGE_SIZE = 24

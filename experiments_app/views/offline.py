@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from ..access import Access, needs
 from ..exchange import bundle, export
 from ..exchange.downloads import download, file_stem
+from ..execution.progress import progress_of
 from ..findings.compute import Findings, Query
 from ..guards.costly import costly
 from ..lab.analysis import figures
@@ -24,7 +25,6 @@ from ..models.experiments import ACTIVE
 from ..models.fields import encode
 from ..reading import champions, robots
 from ..reading.looks import look_of
-from ..reading.progress import progress_of
 from .findings import claim_tables, statistics_tables
 
 ENTRY = "js/pages/offline.js"

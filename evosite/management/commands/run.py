@@ -12,12 +12,12 @@ from evosite.management.options import add_workers_option, read_file
 from evosite.supervisor import Supervisor, migrate
 from experiments_app.exchange import export_folder
 from experiments_app.execution import command_line, control, versions
+from experiments_app.execution.progress import progress_of
 from experiments_app.execution.sweep import sweep
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.core.results import Status
 from experiments_app.lab.definition import Definition
 from experiments_app.models import Experiment
-from experiments_app.reading.progress import progress_of
 
 
 class Command(BaseCommand):
