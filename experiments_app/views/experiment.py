@@ -11,12 +11,10 @@ from ..exchange.downloads import exported
 from ..execution import control
 from ..guards.costly import costly
 from ..lab.core.errors import InputError
-from ..lab.core.records import Json
 from ..models import Experiment, Role
 from ..reading import champions, discussion
-from ..reading.status import status_json
 from . import growth
-from .responses import experiment_page
+from .responses import experiment_page, with_status
 
 
 class RenameForm(forms.Form):
@@ -27,7 +25,7 @@ class RenameForm(forms.Form):
 @needs(Role.LINK_HOLDER)
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
-    data: Json = {"status": status_json(experiment, experiment.runs.all(), access.blind)}
+    data = with_status(access)
     if not access.blind:
         data["discussion"] = discussion.stamp(experiment)
     return experiment_page(
@@ -50,7 +48,7 @@ def definition(request: HttpRequest, access: Access) -> HttpResponse:
         request,
         access,
         "experiment/definition.html",
-        {"status": status_json(experiment, experiment.runs.all(), access.blind)},
+        with_status(access),
         toml=access.definition().to_toml(),
         software=access.software(),
         **growth.card(experiment),

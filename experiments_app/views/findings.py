@@ -18,8 +18,7 @@ from ..lab.analysis.verdicts import SMALL_EFFECT
 from ..lab.core.records import Json
 from ..models import Role
 from ..reading import champions, robots
-from ..reading.status import status_json
-from .responses import experiment_page
+from .responses import experiment_page, with_status
 
 MOST_TEST_ROWS = 190  # every pair of 20 conditions; the downloads have all
 MOST_CANDIDATES = 300  # conditions offered for comparison, from the newest experiments
@@ -39,8 +38,7 @@ def findings(request: HttpRequest, access: Access) -> HttpResponse:
         for condition in results.conditions
         for run in condition.runs
     }
-    data = {
-        "status": status_json(experiment, experiment.runs.all(), access.blind),
+    data = with_status(access) | {
         "charts": found.charts,
         "isLive": found.is_live,
         "runBases": run_bases,

@@ -11,6 +11,7 @@ from ..access import Access
 from ..lab.core.records import Json
 from ..models.fields import encode
 from ..reading.looks import look_of
+from ..reading.status import status_json
 
 
 def experiment_page(
@@ -32,6 +33,12 @@ def experiment_page(
         "page": page,
     }
     return render(request, template, common | context)
+
+
+def with_status(access: Access) -> Json:
+    """The `data` of a page that shows the whole experiment's status line."""
+    experiment = access.experiment
+    return {"status": status_json(experiment, experiment.runs.all(), access.blind)}
 
 
 def json_response(data: Any, status: int = 200) -> HttpResponse:

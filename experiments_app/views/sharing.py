@@ -17,8 +17,7 @@ from ..access import Access, needs
 from ..guards.sign_in import account_named
 from ..models import Role
 from ..models.people import MEMBER_ROLES
-from ..reading.status import status_json
-from .responses import experiment_page
+from .responses import experiment_page, with_status
 from .secret_links import ExpiryField, reach
 
 MAX_LINKS = 100
@@ -64,7 +63,7 @@ def _share_page(request: HttpRequest, access: Access, **refused: forms.Form) -> 
         request,
         access,
         "sharing/share.html",
-        {"status": status_json(experiment, experiment.runs.all(), access.blind)},
+        with_status(access),
         tab="share",
         members=experiment.memberships.select_related("user").order_by(Lower("user__username")),
         roles=MEMBER_ROLES,

@@ -53,7 +53,8 @@ def missing_study(
     metric_keys: Iterable[str],
     robot_metric_keys: Iterable[str],
 ) -> MissingStudy:
-    fields: dict[str, Any] = {key: (Any, "") for key in setting_keys if key != "generations"}
+    fields: dict[str, Any] = dict.fromkeys(setting_keys, (Any, ""))
+    fields["generations"] = (int, 1)
     attributes = {
         "name": name,
         "title": name,
