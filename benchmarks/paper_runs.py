@@ -17,10 +17,10 @@ from pathlib import Path
 import orjson
 
 from experiments_app.lab import catalog, runner
-from experiments_app.lab.analysis import tables
 from experiments_app.lab.core.records import Individual, Job, Json, Sample
 from experiments_app.lab.core.results import ConditionResult, History, Results, RunResult, Status
 from experiments_app.lab.definition import Definition
+from experiments_app.lab.files.export import write
 
 TABLES = Path(__file__).parents[1] / "docs" / "results" / "walkers-paper"
 PAPER = Definition.from_preset("walkers-paper")
@@ -65,12 +65,12 @@ def complete(position: int, replicate: int, folder: Path, workers: Executor) -> 
         replicate, seed, Status.FINISHED, history, *run["counters"], run["cpu_seconds"], software
     )
     alive = ((condition.name, replicate, Individual(**robot), None) for robot in run["alive"])
-    population = "".join(tables.individuals_csv(study, alive))
+    population = "".join(write.individuals_csv(study.robot_metrics, alive))
     replace(folder / "population.csv.gz", gzip.compress(population.encode(), mtime=0))
-    samples = tables.samples_csv(study, [(condition.name, result)])
+    samples = write.samples_csv(study.metrics, [(condition.name, result)])
     replace(folder / "samples.csv", "".join(samples).encode())
     alone = ConditionResult(condition.name, condition.settings, [result])
-    runs = tables.runs_csv(Results(PAPER.name, study, PAPER.seed, [alone]))
+    runs = write.runs_csv(Results(PAPER.name, study, PAPER.seed, [alone]))
     replace(folder / "runs.csv", "".join(runs).encode())
     checkpoint.unlink()
 

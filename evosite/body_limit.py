@@ -10,8 +10,8 @@ from django.http import parse_cookie
 from django.urls import reverse
 
 from experiments_app.access import user_of_session
-from experiments_app.exchange.archive.format import MAX_UNPACKED_BYTES
 from experiments_app.guards.refusals import is_for_api
+from experiments_app.lab.files.archive.format import MAX_UNPACKED_BYTES
 from experiments_app.models import ApiToken
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]

@@ -9,12 +9,13 @@ from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from ..exchange.archive import SUFFIX, archive_of
+from ..exchange.archive import archive_of
 from ..exchange.downloads import download, exported
 from ..lab.analysis import basis, statistics
 from ..lab.analysis.runs import find_metric
 from ..lab.core.records import Json
 from ..lab.core.results import Status
+from ..lab.files.archive.format import SUFFIX
 from ..models import Individual, Run, Samples
 from ..reading import robots
 from ..reading.for_analysis import results_of

@@ -2,37 +2,37 @@
 
 from collections.abc import Callable, Iterator
 
+from django.db.models import F
 from zipstream import ZIP_DEFLATED, ZipStream
 
-from ..lab.analysis import tables
 from ..lab.core import blind, records
 from ..lab.core.errors import InputError
-from ..lab.core.results import History
+from ..lab.core.results import History, with_stored
 from ..lab.definition import Definition
-from ..models import Experiment, Run, Samples
+from ..lab.files.export import columns, write
+from ..models import Experiment, Individual, Run, Samples
 from ..reading.for_analysis import results_with, run_result
 
 PAGE = 500  # robots read at once
-NAMES = ("definition.toml", "runs.csv", "samples.csv", "individuals.csv")
+BY_RUN = ("run__condition__position", "run__replicate")
 
 
 def files(
     experiment: Experiment, definition: Definition, is_blind: bool = False
 ) -> dict[str, Iterator[str]]:
     """The text of each file, read only when iterated. `definition` may be a blind one."""
-    study, sealed = experiment.study, sealer(experiment)
+    sealed = sealer(experiment)
     runs = sorted(
         experiment.runs.prefetch_related("condition"),
         key=lambda run: (run.condition.name, run.replicate),
     )
-    samples = ((run.condition.name, run_result(run, Samples.history_of(run.pk))) for run in runs)
     texts = (
         iter([definition.to_toml()]),
         _runs_csv(experiment, runs, is_blind),
-        tables.samples_csv(study, samples),
-        tables.individuals_csv(study, _individuals(runs)),
+        _samples_csv(experiment, runs),
+        _individuals_csv(experiment, runs),
     )
-    return dict(zip(NAMES, map(sealed, texts), strict=True))
+    return dict(zip(columns.NAMES, map(sealed, texts), strict=True))
 
 
 def require_settled(experiment: Experiment) -> None:
@@ -70,7 +70,24 @@ def _runs_csv(experiment: Experiment, runs: list[Run], is_blind: bool) -> Iterat
         history = Samples.history_of(run.pk)
         last_samples[run.pk] = History(history.columns, history.values[-1:].copy())
     results = results_with(experiment, runs, last_samples)
-    yield from tables.runs_csv(blind.results(results) if is_blind else results)
+    yield from write.runs_csv(blind.results(results) if is_blind else results)
+
+
+def _samples_csv(experiment: Experiment, runs: list[Run]) -> Iterator[str]:
+    declared = experiment.study.metrics_of([each.settings for each in experiment.conditions.all()])
+    stored = Samples.objects.filter(run__experiment=experiment).order_by(*BY_RUN)
+    metrics = with_stored(declared, stored.values_list("columns", flat=True))
+    samples = ((run.condition.name, run_result(run, Samples.history_of(run.pk))) for run in runs)
+    yield from write.samples_csv(metrics, samples)
+
+
+def _individuals_csv(experiment: Experiment, runs: list[Run]) -> Iterator[str]:
+    settings = [each.settings for each in experiment.conditions.all()]
+    # A run's robots all have the same metrics, so its champion can speak for them.
+    champions = Individual.objects.filter(run__experiment=experiment, number=F("run__champion"))
+    stored = champions.order_by(*BY_RUN).values_list("metrics", flat=True)
+    metrics = with_stored(experiment.study.robot_metrics_of(settings), stored)
+    yield from write.individuals_csv(metrics, _individuals(runs))
 
 
 def _individuals(runs: list[Run]) -> Iterator[tuple[str, int, records.Individual, int | None]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..lab.definition import Definition
+from ..lab.files.export.columns import NAMES
 from ..models import Experiment
 from . import export
 
@@ -25,7 +26,7 @@ def prepare(folder: Path) -> None:
 def in_the_way(folder: Path, definition: Definition, own: Set[str]) -> list[str]:
     """The names of what an export would destroy. `own` are the digests of files that may go."""
     harmless = {*own, hashlib.sha256(definition.to_toml().encode()).hexdigest()}
-    paths = [folder / name for name in export.NAMES if os.path.lexists(folder / name)]
+    paths = [folder / name for name in NAMES if os.path.lexists(folder / name)]
     return [path.name for path in paths if not path.is_file() or _digest(path) not in harmless]
 
 
@@ -48,12 +49,12 @@ def write(experiment: Experiment, folder: Path, own: Set[str], spare_name: str) 
                 file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())
-        written = {_digest(Path(drafts, name)) for name in export.NAMES}
+        written = {_digest(Path(drafts, name)) for name in NAMES}
         Experiment.lock(experiment.pk, exported=sorted({*experiment.exported, *written}))
         if in_the_way(folder, definition, own | written):
             folder = unused(folder / spare_name)
             folder.mkdir()
-        for name in export.NAMES:
+        for name in NAMES:
             Path(drafts, name).replace(folder / name)
     return folder
 

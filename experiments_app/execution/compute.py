@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..lab.core import records
+from ..lab.core.jobs import SLICE_SECONDS
 from ..lab.core.study import Study
-from ..lab.runner import SLICE_SECONDS
 from ..models import Checkpoint, Individual, Job, Run
 
 

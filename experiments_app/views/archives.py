@@ -6,10 +6,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from ..access import Access, needs, signed_in
-from ..exchange.archive import SUFFIX, archive_of, import_archive
+from ..exchange.archive import archive_of, import_archive
 from ..exchange.downloads import download
 from ..guards.costly import costly
 from ..lab.core.errors import InputError
+from ..lab.files.archive.format import SUFFIX
 from ..models import Role
 from .new import refuse_file
 

@@ -3,7 +3,7 @@
 import pytest
 
 from experiments_app.lab import runner
-from experiments_app.lab.analysis import tables
+from experiments_app.lab.files.export.write import table_csv
 from tests.support.definitions import grippers, walkers
 from tests.support.faults import DEPLOYMENTS, deployed, results
 from tests.support.patience import wait_for
@@ -14,9 +14,7 @@ STUDIES = [(walkers, 2, 4, 10_000), (grippers, 1234, 2500, 10**9)]
 
 def samples_of(definition):
     """From the plain loop, which knows no workers."""
-    (condition,) = runner.run(definition).conditions
-    rows = ((condition.name, run) for run in condition.runs)
-    return "".join(tables.samples_csv(definition.study, rows))
+    return "".join(table_csv(runner.run(definition), "samples.csv"))
 
 
 def await_work(site, path):

@@ -4,6 +4,7 @@ import pytest
 
 from experiments_app.exchange import export, export_folder
 from experiments_app.execution.command_line import close, launch_or_continue, own_exports
+from experiments_app.lab.files.export.columns import NAMES
 from tests.support.definitions import grippers
 from tests.support.work import drain, tables
 
@@ -31,7 +32,7 @@ def test_only_an_unedited_export_of_the_same_experiment_is_replaced(tmp_path):
     assert contents(tmp_path) == tables(experiment)
     close(experiment)
     assert in_the_way(tmp_path) == []
-    assert in_the_way(tmp_path, grippers(generations=6)) == list(export.NAMES)
+    assert in_the_way(tmp_path, grippers(generations=6)) == list(NAMES)
 
     with (tmp_path / "runs.csv").open("a") as file:
         file.write("a note\n")

@@ -10,11 +10,12 @@ from django.db.models import F
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from experiments_app.exchange.archive import archive_of, format, import_archive, read
+from experiments_app.exchange.archive import archive_of, import_archive, read
 from experiments_app.execution import control
 from experiments_app.execution.launch import grow, launch, take_back
 from experiments_app.execution.worker import Worker
 from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.files.archive import format
 from experiments_app.models import Answer, Experiment, Individual, Role, Run
 from tests.support.definitions import founded_grippers, grippers, walkers
 from tests.support.people import person

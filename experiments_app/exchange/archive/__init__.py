@@ -1,7 +1,6 @@
 """A whole experiment as one file, for moving it to another Evosite."""
 
-from .format import SUFFIX
 from .read import import_archive
 from .write import archive_of
 
-__all__ = ["SUFFIX", "archive_of", "import_archive"]
+__all__ = ["archive_of", "import_archive"]

@@ -7,7 +7,6 @@ from itertools import islice, pairwise, starmap
 from typing import IO
 from zipfile import ZipFile
 
-import numpy as np
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import Model
@@ -19,8 +18,11 @@ from ...execution.wake import wake_on_commit
 from ...lab import catalog
 from ...lab.core.errors import InputError
 from ...lab.core.records import Json
-from ...lab.core.results import History
 from ...lab.definition import Definition
+from ...lab.files.archive import format
+from ...lab.files.archive.read import read_head, run_rows
+from ...lab.files.archive.unpack import rows, unpack
+from ...lab.files.blame import blaming
 from ...models import (
     Answer,
     Checkpoint,
@@ -34,8 +36,6 @@ from ...models import (
 )
 from ...models.fields import encode
 from ...reading import robots
-from . import format
-from .unpack import blaming, rows, unpack
 
 ROBOTS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
 MAX_SOFTWARE_LENGTH = 400  # what a job has room for
@@ -49,12 +49,8 @@ def import_archive(file: IO[bytes], owner: User) -> Experiment:
     an experiment that stays hidden until it is whole, and is discarded if the import falls silent.
     """
     with unpack(file) as archive:
-        heads = list(rows(archive, format.EXPERIMENT, format.ExperimentRow))
-        if not heads:
-            raise InputError(f"{format.EXPERIMENT} is empty")
-        place, head = heads[0]
-        with blaming(place):
-            definition = Definition.parse(head.definition)
+        head, definition = read_head(archive)
+        with blaming(f"{format.EXPERIMENT}, line 1"):
             earlier = [Definition.parse(each) for each in head.earlier]
             if not all(starmap(plans.is_smaller, pairwise([*earlier, definition]))):
                 raise InputError("earlier: each should be the next, with fewer or shorter runs")
@@ -109,30 +105,18 @@ def _store(experiment: Experiment, unsaved: Iterator[Model], at_once: int, name:
 
 
 def _store_runs(experiment: Experiment, archive: ZipFile) -> list[Run]:
-    expected = [
-        (condition, replicate)
-        for condition in experiment.conditions.all()
-        for replicate in range(1, condition.replicates + 1)
-    ]
-    miscounted = InputError(f"{format.RUNS} should have the definition's {len(expected):,} runs")
-    runs: list[Run] = []
-    for place, row in rows(archive, format.RUNS, format.RunRow):
-        if len(runs) == len(expected):
-            raise miscounted
-        condition, replicate = expected[len(runs)]
+    conditions = list(experiment.conditions.all())
+    runs = []
+    for place, row in run_rows(archive, experiment.definition()):
         with blaming(place):
-            _check_run(row, condition, replicate)
+            _check_run(row, conditions[row.condition])
         with _writing(experiment):
-            runs.append(_store_run(row, condition))
-    if len(runs) < len(expected):
-        raise miscounted
+            runs.append(_store_run(row, conditions[row.condition]))
     return runs
 
 
-def _check_run(row: format.RunRow, condition: Condition, replicate: int) -> None:
+def _check_run(row: format.RunRow, condition: Condition) -> None:
     study, settings = condition.experiment.study, condition.settings
-    if (row.condition, row.replicate) != (condition.position, replicate):
-        raise InputError(f"should be replicate {replicate} of “{condition.name}”")
     if study.name not in row.software or len(encode(row.software)) > MAX_SOFTWARE_LENGTH:
         raise InputError("software: should list the versions of the study and of a few packages")
     _check_state(row, condition, row.state, row.front)
@@ -161,8 +145,7 @@ def _store_run(row: format.RunRow, condition: Condition) -> Run:
     facts = {name: getattr(row, name) for name in format.RunFacts.model_fields}
     run = Run.objects.create(experiment=condition.experiment, condition=condition, step=1, **facts)
     if row.samples:
-        history = History(tuple(row.columns), np.array(row.samples, dtype=float))
-        Samples.holding(run.pk, history).save(force_insert=True)
+        Samples.holding(run.pk, row.history).save(force_insert=True)
     if row.state:
         front = [member.record for member in row.front]
         Checkpoint.objects.create(run=run, state=row.state, front=front)

@@ -9,11 +9,11 @@ from django.db.models.functions import Length
 
 from ...lab.core.errors import InputError
 from ...lab.core.records import Json
+from ...lab.files.archive import format
 from ...models import Answer, Checkpoint, Ending, Experiment, Individual, Run, Samples
 from ...models.experiments import UNFINISHED
 from ...models.fields import encode
 from .. import export
-from . import format
 
 ROBOTS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
 ROW_BYTES, MANIFEST_BYTES = 100, 1_000

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.claims import Arm, Paper
-from ..core.results import ConditionResult, Results
+from ..core.results import ConditionResult
 from ..core.settings import Settings
+from ..files.sources import Source, as_results
 from . import versions
 from .runs import finished
 from .statistics import Group
@@ -84,12 +85,13 @@ def _has(settings: Settings, marks: Mapping[str, Any]) -> bool:
     )
 
 
-def match_arms(results: Results) -> dict[Arm, Match]:
+def match_arms(results: Source) -> dict[Arm, Match]:
     """A condition for each arm that has one, recognised by its settings.
 
     Of several, take the one that can be compared with the most other arms, then the nearest to
     the paper, then the one with the most finished runs, then the first.
     """
+    results = as_results(results)
     paper, by_name = results.study.paper, {each.name: each for each in results.conditions}
     candidates = [
         Match(
@@ -122,8 +124,9 @@ def match_arms(results: Results) -> dict[Arm, Match]:
     return chosen
 
 
-def departures(results: Results) -> list[str]:
+def departures(results: Source) -> list[str]:
     """Sentences on where the experiment's scale and settings are not the paper's."""
+    results = as_results(results)
     paper, matches = results.study.paper, match_arms(results)
     if not matches:
         return []

@@ -38,7 +38,7 @@ def common_metric(results: Results, metric: Metric) -> Metric | None:
     if len(_names_by_scale(results, metric.key)) < 2:
         return None
     conditions = _with_values(results, metric.key)
-    for other in results.study.metrics:
+    for other in results.metrics:
         scales = {results.study.scale(each.settings, other.key) for each in conditions}
         if len(scales) == 1 and all(_has_values(each, other.key) for each in conditions):
             return other

@@ -8,10 +8,11 @@ from re import split
 from ..core.records import Metric
 from ..core.results import Results
 from ..core.words import counted, listed, number
+from ..files.sources import Source, as_results
+from ..files.spreadsheets import csv_text
 from . import notation, versions
 from .runs import finished, left_out
 from .statistics import Comparison, Group
-from .tables import csv_text
 from .verdicts import ClaimResult
 
 _LATEX = str.maketrans(
@@ -104,8 +105,9 @@ def _is_too_small(test: Comparison) -> bool:
     return not test.testable and not test.unlike
 
 
-def methods(results: Results) -> str:
+def methods(results: Source) -> str:
     """What was run and how it was analysed, with the seed and the versions."""
+    results = as_results(results)
     paper = results.study.paper
     sentences = [
         f"We used Evosite {metadata.version('evosite')}, whose {results.study.name} study follows "

@@ -20,7 +20,7 @@ UNFINISHED = (Status.QUEUED, Status.RUNNING, Status.PAUSED)
 def find_metric(results: Results, metric: Metric | str) -> Metric:
     if isinstance(metric, Metric):
         return metric
-    known = {each.key: each for each in results.study.metrics}
+    known = {each.key: each for each in results.metrics}
     if metric not in known:
         raise InputError(f"there is no metric “{metric}”; the metrics are {', '.join(known)}")
     return known[metric]

@@ -12,8 +12,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..core.records import Metric
-from ..core.results import Results, RunResult
+from ..core.results import RunResult
 from ..core.words import listed
+from ..files.sources import Source, as_results
 from . import versions
 from .basis import Basis, unlike
 from .rank_tests import rank_sum
@@ -229,8 +230,9 @@ def compare(pairs: Sequence[tuple[Group, Group]]) -> list[Comparison]:
     ]
 
 
-def groups(results: Results, metric: Metric | str) -> list[Group]:
+def groups(results: Source, metric: Metric | str) -> list[Group]:
     """One for each condition, or for each version of the study in it."""
+    results = as_results(results)
     results, key = versions.apart(results), find_metric(results, metric).key
     return [
         Group.of(each.name, each.runs, key, Basis.of(results, each, key))

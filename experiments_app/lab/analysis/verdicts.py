@@ -24,11 +24,13 @@ from ..core.claims import (
     Slows,
     Sooner,
 )
+from ..core.errors import InputError
 from ..core.records import Individual
 from ..core.results import Results
 from ..core.settings import Settings
 from ..core.study import Study
 from ..core.words import counted, listed, number
+from ..files.sources import Source, as_results
 from . import notation
 from .arms import Match, match_arms
 from .overtaking import Moment, arrivals, overtaking
@@ -77,8 +79,9 @@ class ClaimResult:
         return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
 
 
-def judge(results: Results) -> list[ClaimResult]:
+def judge(results: Source) -> list[ClaimResult]:
     """Hold the finished runs against every claim of the study's paper."""
+    results = as_results(results)
     matches = match_arms(results)
     return [
         ClaimResult(claim, [_finding(results, claim, check, matches) for check in claim.checks])
@@ -121,7 +124,10 @@ def _measured(
         case Grows() | Slows():
             return _trend(stated, check, match)
         case Example():
-            return _example(stated, check, match, study)
+            try:
+                return _example(stated, check, match, study)
+            except InputError as error:
+                return replace(stated, reason=f"Its champions cannot be examined: {error}")
 
 
 def _arms(check: Check) -> tuple[Arm, Arm]:
@@ -287,6 +293,7 @@ def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
     Lock(),
 )
 def _holds(check: Example, study: Study[Any], of: Champion) -> bool:
+    study.check_robot(of.settings, of.robot)  # it may come from anyone's file
     return check.holds(study.describe(of.settings, of.robot))
 
 

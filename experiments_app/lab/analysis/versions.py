@@ -69,8 +69,3 @@ def in_words(counts_by_name: Mapping[str, Mapping[str, int]]) -> str:
 def mixed(runs: Iterable[RunResult]) -> str:
     """The software whose version differs among these runs, in words."""
     return in_words({name: counts for name, counts in used(runs).items() if len(counts) > 1})
-
-
-def software_text(run: RunResult) -> str:
-    """A run's versions for one cell of a table."""
-    return "; ".join(f"{name} {version}" for name, version in run.software.items())

@@ -1,14 +1,16 @@
 """An experiment's results as analysis takes them, whether from the database or a notebook."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Self
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .records import Individual, Sample
+from .records import Individual, Metric, Sample
 from .settings import Settings
 from .study import Study
 
@@ -51,6 +53,13 @@ class History:
         return type(self)((*COUNTERS, *keys), np.vstack([earlier, np.array(rows, dtype=float)]))
 
 
+class Kept(NamedTuple):
+    """A stored robot, and the generation in which it died."""
+
+    robot: Individual
+    died: int | None = None
+
+
 @dataclass(frozen=True)
 class RunResult:
     replicate: int  # from 1
@@ -63,6 +72,14 @@ class RunResult:
     cpu_seconds: float = 0.0
     software: Mapping[str, str] = field(default_factory=dict)  # name → version
     id: int = 0  # what a click on one of its points opens
+    # By number. A site leaves them in its database.
+    robots: Mapping[int, Kept] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def champion(self) -> int | None:
+        """Its number, as of the last sample."""
+        last = self.history["champion"][-1:]
+        return int(last[0]) if np.isfinite(last).any() else None
 
 
 @dataclass(frozen=True)
@@ -73,6 +90,26 @@ class ConditionResult:
     # The champions of its finished runs by run id, fetched only if a claim needs them.
     champions: Callable[[], Mapping[int, Individual]] = dict
 
+    @classmethod
+    def with_robots(cls, name: str, settings: Settings, runs: Sequence[RunResult]) -> Self:
+        """Of runs that hold their `robots`."""
+        return cls(name, settings, runs, partial(_champions, runs))
+
+
+def _champions(runs: Sequence[RunResult]) -> dict[int, Individual]:
+    return {
+        run.id: run.robots[run.champion].robot
+        for run in runs
+        if run.status == Status.FINISHED and run.champion is not None and run.champion in run.robots
+    }
+
+
+def with_stored(declared: Sequence[Metric], stored: Iterable[Iterable[str]]) -> list[Metric]:
+    """The metrics, and then those known only by their stored keys, since their plug-in is gone."""
+    known = {*COUNTERS, *(metric.key for metric in declared)}
+    keys = dict.fromkeys(key for each in stored for key in each if key not in known)
+    return [*declared, *(Metric(key, key) for key in keys)]
+
 
 @dataclass(frozen=True)
 class Results:
@@ -80,3 +117,18 @@ class Results:
     study: Study[Any]
     seed: int
     conditions: Sequence[ConditionResult]
+
+    @cached_property
+    def metrics(self) -> Sequence[Metric]:
+        """All that the samples of any condition record."""
+        declared = self.study.metrics_of([each.settings for each in self.conditions])
+        stored = dict.fromkeys(run.history.columns for each in self.conditions for run in each.runs)
+        return with_stored(declared, stored)
+
+    @cached_property
+    def robot_metrics(self) -> Sequence[Metric]:
+        """All that the robots of any condition record."""
+        declared = self.study.robot_metrics_of([each.settings for each in self.conditions])
+        runs = (run for each in self.conditions for run in each.runs)
+        firsts = (kept.robot for run in runs for kept in islice(run.robots.values(), 1))
+        return with_stored(declared, (robot.metrics for robot in firsts))

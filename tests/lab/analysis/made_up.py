@@ -26,8 +26,8 @@ _ids = count(1)
 def study(logarithmic=False):
     return SimpleNamespace(
         name="made-up",
-        metrics=[SPEED, SIZE],
-        robot_metrics=[SPEED, SIZE],
+        metrics_of=lambda conditions: [SPEED, SIZE],
+        robot_metrics_of=lambda conditions: [SPEED, SIZE],
         logarithmic_generations=logarithmic,
         scale=lambda settings, metric: "",
     )

@@ -6,7 +6,7 @@ from itertools import combinations, zip_longest
 import numpy as np
 
 from ...core.records import Json, Metric
-from ...core.results import Results
+from ...files.sources import Source, as_results
 from ..runs import find_metric
 from ..statistics import STARS, Comparison, Group, compare, runs_needed
 from . import style
@@ -21,7 +21,8 @@ GOLDEN = (5**0.5 - 1) / 2  # its multiples scatter points evenly, and the same w
 Beside = Sequence[Json | None]
 
 
-def finals(results: Results, metric: Metric | str) -> Json:
+def finals(results: Source, metric: Metric | str) -> Json:
+    results = as_results(results)
     metric = find_metric(results, metric)
     return draw_finals(style.series_of(results, metric.key), metric)
 

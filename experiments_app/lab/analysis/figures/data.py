@@ -5,7 +5,7 @@ from html import unescape
 from typing import Any
 
 from ...core.records import Json
-from ..tables import csv_text
+from ...files.spreadsheets import csv_text
 
 BOX = {
     "lowerfence": "lower whisker",

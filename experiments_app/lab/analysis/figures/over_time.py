@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from ...core.errors import InputError
 from ...core.records import Json, Metric
-from ...core.results import Results, RunResult, Status
+from ...core.results import RunResult, Status
 from ...core.words import counted, plural
+from ...files.sources import Source, as_results
 from ..runs import (
     UNFINISHED,
     Floats,
@@ -69,7 +70,7 @@ class View:
 
 
 def curves(
-    results: Results,
+    results: Source,
     metric: Metric | str,
     *,
     x: str = "generation",
@@ -78,6 +79,7 @@ def curves(
     robot_hours: float = ROBOT_HOURS,
     trial_seconds: float = TRIAL_SECONDS,
 ) -> Json:
+    results = as_results(results)
     metric = find_metric(results, metric)
     view = View(x, band, single_runs, robot_hours, trial_seconds)
     logarithmic = results.study.logarithmic_generations

@@ -8,6 +8,7 @@ import numpy as np
 from ...core.claims import Arm, Panel, Reported
 from ...core.records import Json, Metric
 from ...core.results import Results
+from ...files.sources import Source, as_results
 from ..arms import Match
 from ..overtaking import overtaking
 from ..runs import find_metric
@@ -24,7 +25,7 @@ def can_draw(panel: Panel, matches: Mapping[Arm, Match]) -> bool:
 
 
 def counterpart(
-    results: Results,
+    results: Source,
     panel: Panel,
     matches: Mapping[Arm, Match],
     *,
@@ -32,6 +33,7 @@ def counterpart(
     trial_seconds: float = TRIAL_SECONDS,
 ) -> Json:
     """One panel of a paper's figure, from the conditions in `matches`."""
+    results = as_results(results)
     parts = list(_parts(results, panel, matches))
     series = [each for each, _, _ in parts]
     metric = find_metric(results, series[0].key)

@@ -7,6 +7,7 @@ import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 import orjson
 from pydantic import (
     AfterValidator,
@@ -18,13 +19,11 @@ from pydantic import (
     model_validator,
 )
 
-from ...execution.questions import MAX_OPTIONS_LENGTH
-from ...lab.core import records
-from ...lab.core.records import Json
-from ...lab.core.results import COUNTERS
-from ...lab.core.study import CHECK
-from ...lab.definition import MAX_RUNS
-from ...reading.discussion import MAX_COMMENT, MAX_COMMENTS, MAX_NOTES
+from ...core import records
+from ...core.records import Json
+from ...core.results import COUNTERS, History
+from ...core.study import CHECK
+from ...definition import MAX_RUNS
 
 FORMAT, VERSION = "evosite-archive", 2  # 1 had no `earlier` and no `endings`
 SUFFIX = ".evosite"
@@ -36,12 +35,15 @@ EXPERIMENT, RUNS, ROBOTS, ANSWERS, COMMENTS = (
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_LINE_BYTES = 64_000_000
 MAX_EXTENSIONS = 20  # the latest travel
+MAX_PACKAGES = 30  # on which one run depends
+# What a site stores must fit into these.
+MAX_NOTES, MAX_COMMENT, MAX_OPTIONS_LENGTH = 50_000, 5_000, 1_000  # characters
 MAX_ROWS = {
     EXPERIMENT: 1,
     RUNS: MAX_RUNS,
     ROBOTS: 3_000_000,
     ANSWERS: 500_000,
-    COMMENTS: MAX_COMMENTS,
+    COMMENTS: 2_000,
 }
 
 
@@ -137,7 +139,7 @@ class RunFacts(Counters):
 
     replicate: Count
     seed: Count
-    software: dict[Version, Version] = Field(max_length=6)
+    software: dict[Version, Version] = Field(max_length=MAX_PACKAGES)
     status: Literal["finished", "failed", "cancelled"]
     error: Text = Field(max_length=20_000)
     progress: float = Field(ge=0, le=2)  # shares of a run are estimates
@@ -151,6 +153,11 @@ class RunRow(RunFacts):
     state: Opaque | None
     front: list[Robot]
     endings: list[EndingRow] = Field([], max_length=MAX_EXTENSIONS)
+
+    @property
+    def history(self) -> History:
+        values = np.array(self.samples, dtype=float).reshape(-1, len(self.columns))
+        return History(tuple(self.columns), values)
 
     @model_validator(mode="after")
     def _has_a_table_of_samples(self) -> Self:

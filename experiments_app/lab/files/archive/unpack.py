@@ -3,13 +3,13 @@
 import hashlib
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pydantic import ValidationError
 
-from ...lab.core.errors import InputError, Problem
+from ...core.errors import InputError
+from ..blame import blaming
 from . import format
 
 R = TypeVar("R", bound=format.Row)
@@ -74,18 +74,3 @@ def rows(archive: ZipFile, name: str, model: type[R]) -> Iterator[tuple[str, R]]
             with blaming(place):
                 row = model.model_validate_json(line)
             yield place, row
-
-
-@contextmanager
-def blaming(place: str) -> Iterator[None]:
-    """Turn whatever strange data makes a check raise into a refusal that names the place."""
-    try:
-        yield
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = str(Problem(first["loc"], first["msg"].removeprefix("Value error, ")))
-        raise InputError(f"{place}: {cause[:300]}") from None
-    except InputError as error:
-        raise InputError(f"{place}: {str(error)[:300]}") from None
-    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
-        raise InputError(f"{place}: not what this study stores") from None

@@ -1,0 +1,1 @@
+"""Exports and archives: their formats, which the site and `lab.load` share."""

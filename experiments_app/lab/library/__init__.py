@@ -1,0 +1,1 @@
+"""The lab as a notebook uses it. See docs/python.md."""

@@ -1,0 +1,74 @@
+"""What `lab.load` and `lab.run` return."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Self
+
+from ..core.errors import InputError
+from ..core.results import ConditionResult, Results, RunResult, Status
+from ..core.words import counted
+from ..files.sources import Source, as_results
+from .robot import EvolvedRobot, Home
+
+
+def load(source: Source, *, token: str | None = None) -> "ExperimentResults":
+    """Open an export's zip or folder, a .evosite archive, or an experiment on a site.
+
+    An experiment's address needs an API `token`; a share link does not.
+    """
+    return ExperimentResults.of(as_results(source, token))
+
+
+class ExperimentResults(Results):
+    """Results that lead to their robots. Every table, figure and test takes them."""
+
+    @classmethod
+    def of(cls, results: Results) -> Self:
+        return cls(results.name, results.study, results.seed, results.conditions)
+
+    def __repr__(self) -> str:
+        counts = Counter(run.status for each in self.conditions for run in each.runs)
+        runs = ", ".join(counted(count, f"{status} run") for status, count in counts.items())
+        names = ", ".join(repr(each.name) for each in self.conditions)
+        return f"<Results of {self.name!r} ({self.study.name}): {runs or 'no runs'} in {names}>"
+
+    def champions(self, condition: str | None = None) -> list[EvolvedRobot]:
+        """The best robot of each finished run, in the order of runs.csv.
+
+        A run in which no robot got a score has none.
+        """
+        return [
+            home.robot(home.run.champion)
+            for home in self._homes(condition, None)
+            if home.run.status == Status.FINISHED and home.run.champion is not None
+        ]
+
+    def robots(
+        self, condition: str | None = None, replicate: int | None = None
+    ) -> list[EvolvedRobot]:
+        """All stored robots, or a condition's or a run's, by run and then in order of birth."""
+        homes = self._homes(condition, replicate)
+        return [home.robot(number) for home in homes for number in sorted(home.run.robots)]
+
+    def robot(self, condition: str, replicate: int, number: int) -> EvolvedRobot:
+        """The one whose row of individuals.csv starts with these three."""
+        return next(self._homes(condition, replicate)).robot(number)
+
+    def _homes(self, name: str | None, replicate: int | None) -> Iterator[Home]:
+        conditions = self.conditions if name is None else [self._condition(name)]
+        pairs: list[tuple[ConditionResult, RunResult]] = [
+            (each, run)
+            for each in conditions
+            for run in each.runs
+            if replicate in (None, run.replicate)
+        ]
+        if replicate is not None and not pairs:
+            raise InputError(f"there is no replicate {replicate!r} of “{name or self.name}”")
+        return (Home(self.study, each.name, each.settings, run) for each, run in pairs)
+
+    def _condition(self, name: str) -> ConditionResult:
+        for condition in self.conditions:
+            if condition.name == name:
+                return condition
+        known = ", ".join(f"“{each.name}”" for each in self.conditions)
+        raise InputError(f"there is no condition “{name}”; the conditions are {known}")
