@@ -11,9 +11,10 @@ from ninja.errors import AuthenticationError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.security import HttpBearer
 
+from ..execution.questions import TooManyQuestionsError
 from ..lab.core.errors import InputError, Problem
 from ..models import ApiToken
-from . import experiments, results
+from . import experiments, results, robots
 from .definitions import definition_schemas
 
 DESCRIPTION = """\
@@ -52,6 +53,7 @@ api = Api(
 )
 api.add_router("", experiments.router)
 api.add_router("", results.router)
+api.add_router("", robots.router)
 
 
 def _refusal(request: HttpRequest, status: int, detail: str) -> HttpResponse:
@@ -79,6 +81,13 @@ def _no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
 @api.exception_handler(PermissionDenied)
 def _forbidden(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
     return _refusal(request, 403, str(error))
+
+
+@api.exception_handler(TooManyQuestionsError)
+def _too_many(request: HttpRequest, error: TooManyQuestionsError) -> HttpResponse:
+    response = _refusal(request, 429, str(error))
+    response.headers["Retry-After"] = error.seconds
+    return response
 
 
 @api.exception_handler(Http404)

@@ -74,9 +74,8 @@ def _runs_csv(experiment: Experiment, runs: list[Run], is_blind: bool) -> Iterat
 
 
 def _samples_csv(experiment: Experiment, runs: list[Run]) -> Iterator[str]:
-    declared = experiment.study.metrics_of([each.settings for each in experiment.conditions.all()])
     stored = Samples.objects.filter(run__experiment=experiment).order_by(*BY_RUN)
-    metrics = with_stored(declared, stored.values_list("columns", flat=True))
+    metrics = with_stored(experiment.metrics, stored.values_list("columns", flat=True))
     samples = ((run.condition.name, run_result(run, Samples.history_of(run.pk))) for run in runs)
     yield from write.samples_csv(metrics, samples)
 

@@ -1,30 +1,26 @@
 """Stored results, in the shape that `lab.analysis` takes."""
 
-import threading
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 
-from cachetools import LRUCache
 from django.db.models import F, QuerySet
 
 from ..lab.core import records
 from ..lab.core.results import ConditionResult, History, Results, RunResult, Status
 from ..models import Condition, Experiment, Individual, Run, Samples
+from .run_cache import RunCache
 
 CACHE_BYTES = 400_000_000  # ten times the grasping paper's samples, and some to spare
 BATCH = 500
 
-# By run, with the step at which it was read. The step rises with every change to the samples.
-_histories: LRUCache[Hashable, tuple[int, History]] = LRUCache(
-    CACHE_BYTES, lambda entry: entry[1].values.nbytes + 500
-)
-_histories_lock = threading.Lock()
+_histories: RunCache[History] = RunCache(CACHE_BYTES, lambda history: history.values.nbytes + 500)
 
 
 def results_of(experiment: Experiment, runs: QuerySet[Run] | None = None) -> Results:
     """All of an experiment's runs or some, in a few queries however many they are."""
     chosen = list(experiment.runs.all() if runs is None else runs)
-    histories = _cached_histories(experiment, chosen)
+    begun = [run for run in chosen if run.step]
+    histories = _histories.get(experiment, begun, partial(_read_histories, experiment))
     return results_with(experiment, chosen, histories)
 
 
@@ -57,22 +53,10 @@ def run_result(run: Run, history: History) -> RunResult:
     )
 
 
-def _cached_histories(experiment: Experiment, runs: Sequence[Run]) -> dict[int, History]:
-    steps = {run.pk: run.step for run in runs if run.step}
-    with _histories_lock:
-        # A restored backup can repeat ids, but not the moment of creation.
-        cached = {pk: _histories.get((experiment.created, pk)) for pk in steps}
-    found = {pk: entry[1] for pk, entry in cached.items() if entry and entry[0] == steps[pk]}
-    missing = steps.keys() - found.keys()
+def _read_histories(experiment: Experiment, ids: set[int]) -> dict[int, History]:
     samples = Samples.objects.filter(run__experiment=experiment)
-    if missing:
-        chosen = samples.filter(run__in=missing) if len(missing) <= BATCH else samples
-        fresh = {row.run_id: row.history for row in chosen if row.run_id in missing}
-        with _histories_lock:
-            for pk, history in fresh.items():
-                _histories[experiment.created, pk] = steps[pk], history
-        found |= fresh
-    return found
+    chosen = samples.filter(run__in=ids) if len(ids) <= BATCH else samples
+    return {row.run_id: row.history for row in chosen if row.run_id in ids}
 
 
 def _champions(condition: Condition) -> dict[int, records.Individual]:
