@@ -58,7 +58,7 @@ def test_a_failed_export_leaves_the_last_one_whole(tmp_path, monkeypatch):
     write(experiment, tmp_path)
     before = contents(tmp_path)
     drain()
-    monkeypatch.setattr(export.tables, "individuals_csv", fill_the_disk)
+    monkeypatch.setattr(export.write, "individuals_csv", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         write(experiment, tmp_path)
     assert contents(tmp_path) == before

@@ -69,7 +69,6 @@ def read_table(data: bytes, required: Sequence[str] = ("condition",)) -> "DataFr
             dtype=dict.fromkeys(TEXT_COLUMNS, str),
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
             index_col=False,
             low_memory=False,
         )
