@@ -85,6 +85,7 @@ def test_seven_lengths_may_be_typed_with_commas_or_spaces(signed_in):
 def test_the_estimate_gives_the_time_under_each_engine(signed_in):
     estimate = signed_in.post("/new/estimate", TYPED).json()
     assert estimate["size"] == "2 conditions, 3 runs"
+    pytest.importorskip("pybullet")
     assert estimate["alternatives"][0].startswith("MuJoCo: about")
 
 

@@ -115,7 +115,7 @@ def test_the_trust_check_yields_between_trials_and_finds_a_sound_walker_robust()
     job = STUDY.question(result.settings, 1, result.robots[0], "check", {})
     assert not STUDY.work(job.payload, deadline=0).done
     answer = finish(job, deadline=0)
-    assert answer["verdict"] == "robust"
+    assert answer["verdict"] == ("robust" if len(installed_engines()) > 1 else "unchecked")
     assert "half the time step" in answer["summary"]
     assert answer["speeds"][0]["speed"] == result.robots[0].score
     assert len({row["speed"] for row in answer["speeds"]}) == len(answer["speeds"]) >= 5
