@@ -15,20 +15,21 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.physics_robots import TRIAL_SECONDS, calibration_walkers, random_robots
 from experiments_app.lab.locomotion.body.phenotype import Phenotype
 from experiments_app.lab.locomotion.classics import CLASSICS
+from experiments_app.lab.locomotion.controllers.sine import Oscillators
 from experiments_app.lab.physics.engine import ENGINES, TICK, cpu_seconds, installed_engines
 from experiments_app.lab.physics.mjcf import to_mjcf
 from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Floats
 from experiments_app.lab.physics.trial import SERVO_GAIN, SERVO_SPEED, Simulator
 from experiments_app.lab.physics.urdf import to_urdf
 from experiments_app.lab.physics.world import GRAVITY
+from tests.lab.physics.robots import TRIAL_SECONDS, calibration_walkers, random_robots
 
 
 def ours(engine: str, walker: Phenotype) -> None:
     with Simulator(engine, walker.robot) as simulator:
-        trial = simulator.run(walker.controller(False), TRIAL_SECONDS)
+        trial = simulator.run(Oscillators.of(walker, False), TRIAL_SECONDS)
     assert trial.failure is None, trial.failure
 
 
@@ -44,7 +45,7 @@ def plain_mujoco(walker: Phenotype) -> None:
 
     model = mujoco.MjModel.from_xml_string(to_mjcf(walker.robot))
     model.opt.timestep = 0.002
-    data, oscillators = mujoco.MjData(model), walker.controller(False).oscillators
+    data, oscillators = mujoco.MjData(model), Oscillators.of(walker, False).oscillators
     slots = model.jnt_qposadr[model.actuator_trnid[:, 0]]
     for _ in range(round(TRIAL_SECONDS / model.opt.timestep)):
         data.ctrl[:] = plain_commands(oscillators, data.time, data.qpos[slots])
@@ -68,7 +69,10 @@ def plain_pybullet(walker: Phenotype) -> None:
     for owner, link in [(ground, -1), (body, -1), *((body, joint) for joint in joints)]:
         pybullet.changeDynamics(owner, link, lateralFriction=1)
     hinges = [int(pybullet.getJointInfo(body, joint)[1].removeprefix(b"hinge")) for joint in joints]
-    oscillators, forces = walker.controller(False).oscillators[hinges], [HINGE_TORQUE] * len(joints)
+    oscillators, forces = (
+        Oscillators.of(walker, False).oscillators[hinges],
+        [HINGE_TORQUE] * len(joints),
+    )
     for tick in range(round(TRIAL_SECONDS / TICK)):
         angles = np.array([state[0] for state in pybullet.getJointStates(body, joints)])
         speeds = plain_commands(oscillators, tick * TICK, angles)

@@ -54,7 +54,7 @@ def _made_from(definition: Definition) -> list[Experiment]:
     """The key outlasts a renaming, and the name an upgrade that spells definitions otherwise."""
 
     def design(of: Definition) -> object:
-        return [(each.name, each.replicates, each.settings) for each in of.conditions]
+        return [(each.name, each.replicates, each.settings.model_dump()) for each in of.conditions]
 
     candidates = Experiment.objects.filter(
         Q(command_line_key=_key(definition)) | Q(name=definition.name),

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel
@@ -16,7 +17,7 @@ from pydantic.fields import FieldInfo
 from ..lab import catalog
 from ..lab.core.errors import InputError, Problem
 from ..lab.core.records import Json
-from ..lab.core.settings import Settings
+from ..lab.core.settings import Settings, extras
 from ..lab.definition import SOLE_CONDITION, Definition, Outline
 
 CONDITION_FIELD = re.compile(r"conditions\.(\d{1,6})\.(\w+)")
@@ -29,7 +30,7 @@ class Field:
     key: str
     label: str
     value: str
-    kind: str  # "select", "number", "text", or one of the settings' widgets
+    kind: str  # "select", "number", "text", "checks", or one of the settings' widgets
     help: str = ""
     unit: str = ""
     paper: str = ""
@@ -39,6 +40,12 @@ class Field:
     choices: Mapping[str, str] = field(default_factory=dict)
     error: str = ""
     proposal: str = ""  # as JSON
+    counts: str = ""  # when, in words; "" for always
+    is_hidden: bool = False
+
+    @property
+    def checked(self) -> list[str]:
+        return _items(self.value)
 
 
 @dataclass
@@ -68,7 +75,7 @@ class DefinitionForm:
 
         def typed(key: str, text: str) -> Any:
             is_list = key in fields and get_origin(fields[key].annotation) is tuple
-            return re.findall(r"[^\s,;]+", text) if is_list else text.replace("\r\n", "\n")
+            return _items(text) if is_list else text.replace("\r\n", "\n")
 
         settings: Json = {}
         conditions: dict[int, Json] = {}
@@ -95,12 +102,24 @@ class DefinitionForm:
         keys = ("name", "seed", "replicates")
         return {key: self._field(Outline, (key,), self._values) for key in keys}
 
-    @property
-    def shared(self) -> list[Field]:
+    @cached_property
+    def inert(self) -> list[list[str]]:
+        """For each condition, the keys of the settings that have no effect in it."""
+        rows = self._values.get("conditions") or [{}]
+        return [list(self._model.inert(self._values.get("settings", {}) | row)) for row in rows]
+
+    @cached_property
+    def every_setting(self) -> list[Field]:
         values = self._values.get("settings", {})
-        return [
-            self._field(self._model, ("settings", key), values) for key in self._model.model_fields
-        ]
+        return [self._field(self._model, ("settings", key), values) for key in self._model.fields()]
+
+    @cached_property
+    def shared(self) -> list[Field]:
+        """Those that offer a choice. A mistake is shown even where its setting does not count."""
+        fields = [each for each in self.every_setting if each.error or _offers_a_choice(each)]
+        for each in fields:
+            each.is_hidden = not each.error and all(each.key in keys for keys in self.inert)
+        return fields
 
     @property
     def main(self) -> list[Field]:
@@ -142,33 +161,33 @@ class DefinitionForm:
     def _field(self, model: type[BaseModel], path: tuple[str | int, ...], values: Json) -> Field:
         key = str(path[-1])
         info = model.model_fields[key]
-        extra: Json = (
-            dict(info.json_schema_extra) if isinstance(info.json_schema_extra, dict) else {}
-        )
+        extra = extras(info)
         value = _as_text(values.get(key, info.default))
-        choices = _choices(info, extra.pop("choices", {}))
+        kind = "number" if info.annotation in {int, float} else "text"
+        choices = _choices(info, extra.get("choices", {}))
         if issubclass(model, Settings):
             choices = model.choices_here(key) or choices
-        if choices and value not in choices:
-            choices = {**choices, value: value}
-        is_number = info.annotation in {int, float}
+        if "items" in extra:  # several names from a list
+            kind, choices = "checks", {each: each for each in _items(value)} | dict(choices)
+        elif choices:
+            kind, choices = "select", {**choices, value: choices.get(value, value)}
         return Field(
             name=".".join(map(str, path)),
             key=key,
             label=info.title or key,
             value=value,
-            kind=extra.pop("widget", "")
-            or ("select" if choices else "number" if is_number else "text"),
+            kind=extra.get("widget") or kind,
             help=info.description or "",
-            limits=limits(info) if is_number else "",
+            limits=limits(info) if kind == "number" else "",
             choices=choices,
-            proposal=self._proposal(extra.pop("proposes", None)),
+            proposal=self._proposal(extra.get("proposes")),
+            counts=" and ".join(f"`{w.key}` is {w.wanted}" for w in extra.get("counts", ())),
             error=_sentence(p.message for p in self._problems if p.path[: len(path)] == path),
-            **extra,
+            **{name: extra[name] for name in ("unit", "paper", "group", "main") if name in extra},
         )
 
     def _proposal(self, proposal: Json | None) -> str:
-        if not proposal:
+        if not proposal or proposal["key"] not in self._model.model_fields:
             return ""
         default = self._model.model_fields[proposal["key"]].default
         return json.dumps(proposal | {"replaces": _as_text(default)})
@@ -184,6 +203,10 @@ class DefinitionForm:
         return f"{', '.join(place)}: {problem.message}" if place else problem.message
 
 
+def _items(text: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", text)
+
+
 def limits(info: FieldInfo) -> str:
     bounds = {
         side: getattr(rule, side)
@@ -196,6 +219,10 @@ def limits(info: FieldInfo) -> str:
     if "gt" in bounds:
         return f"above {bounds['gt']:,}, up to {bounds['le']:,}"
     return f"{bounds['ge']:,} to {bounds['le']:,}"
+
+
+def _offers_a_choice(field: Field) -> bool:
+    return len(field.choices) > {"select": 1, "checks": 0}.get(field.kind, -1)
 
 
 def _choices(info: FieldInfo, labels: Mapping[str, str]) -> Mapping[str, str]:

@@ -1,38 +1,62 @@
 """The studies there are. Each is imported on first use, since compiled code loads slowly."""
 
 from functools import cache
-from importlib import import_module, metadata
+from importlib import metadata
 from typing import Any
 
 from .core.errors import InputError, Problem
+from .core.parts import Registry
 from .core.records import Preset
 from .core.settings import Settings
 from .core.study import Study
 
-NAMES = ("locomotion", "grasping")
+FIRST_SHOWN = "locomotion"
+DECLARED = ("title", "summary", "version", "settings_model", "metrics", "robot_metrics")
+
+
+def _objection(name: str, offered: Any) -> str:
+    if not isinstance(offered, Study):
+        return "it is no instance of Study"
+    if getattr(offered, "name", None) != name:
+        return f"its name should be its entry point's, “{name}”"
+    missing = [each for each in DECLARED if not hasattr(offered, each)]
+    return f"it lacks {', '.join(missing)}" if missing else ""
+
+
+STUDIES: Registry[Study[Any]] = Registry("study", _objection)
 
 
 def study(name: str) -> Study[Any]:
-    key = name.strip().lower()
-    if key not in NAMES:
-        raise InputError([Problem(("study",), f"should be one of {', '.join(NAMES)}")])
-    return import_module(f"{__package__}.{key}.study").STUDY
+    try:
+        return STUDIES.load(name.strip().lower())
+    except InputError as error:
+        raise InputError([Problem(("study",), str(error))]) from None
 
 
 def studies() -> list[Study[Any]]:
-    return [study(name) for name in NAMES]
+    return sorted(STUDIES.working().values(), key=lambda each: each.name != FIRST_SHOWN)
+
+
+def broken() -> list[str]:
+    """Why each installed plug-in that cannot be used cannot."""
+    studies()  # they set up the registries of their parts
+    return [fault for registry in Registry.all for fault in registry.faults()]
 
 
 def study_that_reads(suffix: str) -> Study[Any]:
-    for name in NAMES:
-        if suffix in study(name).file_suffixes:
-            return study(name)
+    for each in studies():
+        if suffix in each.file_suffixes:
+            return each
     known = ", ".join(suffix for each in studies() for suffix in each.file_suffixes)
     raise InputError(f"the name of a robot's file should end in one of {known}")
 
 
 def presets() -> dict[str, Preset]:
-    return {preset.key: preset for each in studies() for preset in each.presets}
+    found: dict[str, Preset] = {}
+    for each in studies():
+        for offered in each.presets:
+            found.setdefault(offered.key, offered)
+    return found
 
 
 def preset(key: str) -> Preset:
@@ -44,16 +68,20 @@ def preset(key: str) -> Preset:
 
 @cache
 def installed_version(name: str) -> str | None:
-    """The version of a study or a distribution on this machine."""
-    if name in NAMES:
-        return str(study(name).version)
+    """The version here of a study, of a part (as in "learner:bayes") or of a distribution."""
+    kind, is_part, part = name.partition(":")
     try:
-        return metadata.version(name)
-    except metadata.PackageNotFoundError:
+        if is_part:
+            studies()
+            found = [each.load(part) for each in Registry.all if each.kind == kind]
+            return str(found[0].version) if found else None
+        return str(study(name).version) if name in STUDIES.entries else metadata.version(name)
+    except (InputError, metadata.PackageNotFoundError):
         return None
 
 
 def software(of: Study[Any], settings: Settings) -> dict[str, str]:
     """The versions that must stay the same for as long as a run lasts."""
-    names = (of.name, *of.packages(settings))
+    package = STUDIES.package(of.name) if of.name in STUDIES.entries else ""
+    names = filter(None, (of.name, package, *of.packages(settings), *settings.plug_ins()))
     return {name: installed_version(name) or "missing" for name in names}

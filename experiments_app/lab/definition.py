@@ -142,13 +142,16 @@ class Definition:
         fields = Outline.model_fields | self.study.settings_model.model_fields
         pairs = list(zip(self.conditions, rows, strict=True))
         shared = {}
-        for key in rows[0]:
-            heirs = [row[key] for condition, row in pairs if key not in condition.own]
-            unused = self.overridden.get(key, to_jsonable_python(fields[key].default))
-            shared[key] = _commonest(heirs) if heirs else unused
+        # A plug-in's settings stand only in the conditions that use it.
+        for key in dict.fromkeys(key for row in rows for key in row):
+            heirs = [row[key] for each, row in pairs if key in row and key not in each.own]
+            if heirs:
+                shared[key] = _commonest(heirs)
+            elif key in fields:
+                shared[key] = self.overridden.get(key, to_jsonable_python(fields[key].default))
         conditions = [
             {"name": condition.name}
-            | {k: value for k, value in row.items() if k in condition.own or value != shared[k]}
+            | {k: value for k, value in row.items() if k in condition.own or value != shared.get(k)}
             for condition, row in pairs
         ]
         return {
@@ -168,8 +171,22 @@ class Definition:
             for index, condition in enumerate(self.conditions)
             for problem in found[index]
         ]
-        if problems:
+        if problems := problems + list(self._idle_settings()):
             raise InputError(dict.fromkeys(problems))
+
+    def _idle_settings(self) -> Iterator[Problem]:
+        """Values other than the default that count in no condition."""
+        fields = self.study.settings_model.model_fields
+        inert = [each.settings.inert(vars(each.settings)) for each in self.conditions]
+        pairs = list(zip(self.conditions, inert, strict=True))
+        in_use = {entry for each, idle in pairs for entry in each.settings if entry[0] not in idle}
+        for index, (condition, idle) in enumerate(pairs):
+            for key, unmet in idle.items():
+                value = getattr(condition.settings, key)
+                if value != fields[key].default and (key, value) not in in_use:
+                    cure = " and ".join(f"{when.key} is {when.wanted}" for when in unmet)
+                    problem = Problem((key,), f"has no effect; it counts only when {cure}")
+                    yield _locate(problem, index, condition.own, is_general=True)
 
     def to_toml(self) -> str:
         values = self.to_dict()

@@ -95,10 +95,11 @@ def sequel(request: HttpRequest, access: Access, run_id: int, number: int) -> Ht
     sequels = study.sequels(run.condition.settings, robot)
     if label not in sequels:
         raise Http404
+    changed = study.settings_model.stored(run.condition.values | sequels[label])
     values = {
         "name": f"From robot {number} of {access.name[:160]}",
         "study": study.name,
-        "settings": run.condition.values | sequels[label],
+        "settings": changed.without_inert().model_dump(mode="json"),
     }
     return _form_page(request, _with_fresh_seed(values))
 
@@ -117,7 +118,7 @@ def time_estimate(definition: Definition) -> str:
 
 def _estimate(form: DefinitionForm) -> Json:
     if not (definition := form.definition):
-        return {"problems": form.problems}
+        return {"problems": form.problems, "inert": form.inert}
     runs = sum(condition.replicates for condition in definition.conditions)
     alternatives = definition.study.alternatives(definition.conditions[0].settings)
     return {
@@ -127,6 +128,7 @@ def _estimate(form: DefinitionForm) -> Json:
             f"{label}: {time_estimate(_with_settings(definition, changes))}"
             for label, changes in alternatives.items()
         ],
+        "inert": form.inert,
         "advice": _advice_on_replicates(definition),
         "previews": _previews(definition),
     }
@@ -147,7 +149,7 @@ def _previews(definition: Definition) -> list[Json]:
     """Each with the places of the conditions that it is true of."""
     found: dict[tuple[str, Preview], list[int]] = {}
     for place, condition in enumerate(definition.conditions):
-        for entry in condition.settings.previews().items():
+        for entry in definition.study.previews(condition.settings).items():
             found.setdefault(entry, []).append(place)
     return [
         {"key": key, "conditions": places, **asdict(preview)}

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from benchmarks.physics_checks import speeds
 from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
 from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
+from tests.lab.physics.checks import speeds
 from tests.support.site import evosite
 
 DATA = Path(__file__).parent.parent / "data"

@@ -86,7 +86,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
         ("seed = 1", "[" + '"a" . ' * 20_000 + "a]", "nested too deeply: the limit is 8"),
         ("feedback = false", "".join(f"k{i} = 1\n" for i in range(2000)), "the limit is 100"),
         (FILE, "body:\n  type: Core", "looks like a robot file, not a definition"),
-        ('"locomotion"', '"flying"', "study: should be one of locomotion, grasping"),
+        (
+            '"locomotion"',
+            '"flying"',
+            "study: no study “flying” is installed; .* grasping, locomotion",
+        ),
         ("Evolution and learning", "Évolution", "conditions.2.name: “Évolution” is used twice"),
         ('name = "Évolution"', "", "conditions.1.name: is missing"),
         ("seed = 1", "seed = " + "[" * 5000, "nested too deeply"),

@@ -53,7 +53,9 @@ def champion(case):
 
 
 def test_the_cases_cover_every_study():
-    assert {definition.study.name for definition in CASES.values()} == set(catalog.NAMES)
+    assert {definition.study.name for definition in CASES.values()} == {
+        each.name for each in catalog.studies()
+    }
 
 
 @every_case

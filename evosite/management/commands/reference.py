@@ -6,6 +6,7 @@ from django.core.management import BaseCommand
 from evosite.environment import Environment
 from experiments_app.forms.definition import DefinitionForm, Field
 from experiments_app.lab import catalog
+from experiments_app.lab.core.settings import extras
 from experiments_app.lab.core.study import Study
 
 
@@ -37,8 +38,8 @@ def _study_sections(study: Study[Any]) -> Iterator[str]:
     yield _table(
         ["Key", "Default", "Values", "Paper", "Meaning"],
         (
-            [f"`{f.key}`", f.value and f"`{f.value}`", _values(study, f), f.paper, f.help]
-            for f in DefinitionForm({"study": study.name}).shared
+            [f"`{f.key}`", f.value and f"`{f.value}`", _values(study, f), f.paper, _meaning(f)]
+            for f in DefinitionForm({"study": study.name}).every_setting
         ),
     )
     for title, metrics in (("samples", study.metrics), ("robots", study.robot_metrics)):
@@ -50,11 +51,18 @@ def _study_sections(study: Study[Any]) -> Iterator[str]:
 
 
 def _values(study: Study[Any], field: Field) -> str:
-    if study.settings_model.model_fields[field.key].annotation is str:
+    info = study.settings_model.model_fields[field.key]
+    if field.kind == "checks":
+        return "a list of names"
+    if info.annotation is str and "enum" not in extras(info):
         return "text"  # any choices depend on what is installed
     return (
         ", ".join(f"`{each}`" for each in field.choices) or f"{field.limits} {field.unit}".strip()
     )
+
+
+def _meaning(field: Field) -> str:
+    return f"{field.help} Counts when {field.counts}." if field.counts else field.help
 
 
 def _table(header: list[str], rows: Iterable[list[Any]]) -> str:

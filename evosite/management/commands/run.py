@@ -64,7 +64,9 @@ class Command(BaseCommand):
 
     def _warn(self, definition: Definition) -> None:
         files = (
-            file for each in definition.conditions for file in each.settings.previews().values()
+            file
+            for each in definition.conditions
+            for file in definition.study.previews(each.settings).values()
         )
         for warning in dict.fromkeys(file.warning for file in files if file.warning):
             self.stderr.write(warning)

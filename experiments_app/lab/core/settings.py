@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
-from typing import Any, Literal, NamedTuple, Self, TypeVar, get_args
+from functools import cache
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
@@ -14,9 +15,10 @@ from pydantic import (
     ValidationInfo,
     field_validator,
 )
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
 
 from .errors import InputError, Problem
-from .records import Preview
 from .typed import number_text
 
 MAX_KEYS = 100  # in one table; no study has half as many settings
@@ -27,6 +29,23 @@ Widget = Literal["", "condition", "file"]
 
 UNKNOWN_KEY = "unknown key"
 PLAINER = {"missing": "is missing", "string_too_short": "should not be empty"}
+
+
+class When(NamedTuple):
+    """A setting has one of some values, or else is at least so high."""
+
+    key: str
+    one_of: tuple[str, ...] = ()
+    at_least: float = 0
+
+    def holds(self, value: Any) -> bool:
+        if not self.one_of:
+            return value is not None and value >= self.at_least
+        return any(each in self.one_of for each in (value if isinstance(value, tuple) else [value]))
+
+    @property
+    def wanted(self) -> str:
+        return " or ".join(f"“{each}”" for each in self.one_of) or f"at least {self.at_least:g}"
 
 
 class Proposal(NamedTuple):
@@ -44,16 +63,20 @@ def setting(
     label: str,
     help: str,
     *,
-    group: str,
+    group: str = "Settings",
     unit: str = "",
     paper: str = "",
     main: bool = False,
     widget: Widget = "",
     choices: Mapping[str, str] | None = None,
     proposes: Proposal | None = None,
+    counts: When | None = None,
     **limits: Any,
 ) -> Any:
     """Declare a setting. `choices` labels a Literal's values; `main` ones are not folded away.
+
+    With `counts`, it has an effect, and is shown, only then. A part's settings count while the
+    part is chosen, and stand in the group of the setting that chooses it.
 
     A value is a bool, number, string or tuple of numbers. TOML has no null, so "unset" is "" or ().
     """
@@ -65,9 +88,16 @@ def setting(
         "widget": widget,
         "choices": dict(choices or {}),
     }
+    if counts:
+        extra["counts"] = [counts]
     if proposes:
         extra["proposes"] = proposes._asdict()
     return Field(default, title=label, description=help, json_schema_extra=extra, **limits)
+
+
+def extras(info: FieldInfo) -> dict[str, Any]:
+    """What `setting` declared beyond the default, the label, the help and the limits."""
+    return dict(info.json_schema_extra) if isinstance(info.json_schema_extra, dict) else {}
 
 
 def lower_keys(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -81,6 +111,11 @@ def lower_keys(values: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError([Problem((key,), "is given twice, in different letter case")])
         lowered[key.lower()] = value
     return lowered
+
+
+@cache
+def _adapter(annotation: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(annotation)
 
 
 class StrictModel(BaseModel):
@@ -104,7 +139,7 @@ class StrictModel(BaseModel):
             return cls.model_validate(sound), problems
         except ValidationError as error:
             blamed = {problem.path[:1] for problem in problems}
-            return None, problems + [p for p in cls._problems(error) if p.path[:1] not in blamed]
+            return None, problems + [p for p in cls.problems_in(error) if p.path[:1] not in blamed]
 
     @classmethod
     def sift(cls, values: Mapping[str, Any]) -> tuple[dict[str, Any], list[Problem]]:
@@ -114,16 +149,20 @@ class StrictModel(BaseModel):
             cls.model_validate(tidy)
         except ValidationError as error:
             bad = {detail["loc"][0] for detail in error.errors() if detail["loc"]}
-            problems = [p for p in cls._problems(error) if p.path and p.path[0] in bad]
+            problems = [p for p in cls.problems_in(error) if p.path and p.path[0] in bad]
             return {key: value for key, value in tidy.items() if key not in bad}, problems
         return tidy, []
 
     @classmethod
     def as_stored(cls, key: str, value: Any) -> Any:
         """A value that `sift` has passed, as JSON."""
-        annotation: Any = cls.model_fields[key].annotation
-        adapter = TypeAdapter(annotation)
-        return adapter.dump_python(adapter.validate_python(cls._tidy(key, value)), mode="json")
+        return to_jsonable_python(cls.typed(key, value))
+
+    @classmethod
+    def typed(cls, key: str, value: Any) -> Any:
+        """One value in its setting's type, whatever its limits. May raise `ValueError`."""
+        tidy = cls._tidy(key, cls._as_choice(key, value))
+        return _adapter(cls.model_fields[key].annotation).validate_python(tidy)
 
     @field_validator("*", mode="before")
     @classmethod
@@ -149,7 +188,7 @@ class StrictModel(BaseModel):
         return value
 
     @classmethod
-    def _problems(cls, error: ValidationError) -> Iterator[Problem]:
+    def problems_in(cls, error: ValidationError) -> Iterator[Problem]:
         for detail in error.errors():
             cause = detail.get("ctx", {}).get("error")
             if isinstance(cause, InputError):
@@ -171,7 +210,47 @@ class StrictModel(BaseModel):
 class Settings(StrictModel):
     """The settings of one condition. A validator blames a field by raising `InputError`."""
 
+    order: ClassVar[tuple[str, ...]] = ()  # of its keys, if not that of their declaration
+
     generations: int
+
+    @classmethod
+    def fields(cls) -> dict[str, FieldInfo]:
+        return {key: cls.model_fields[key] for key in cls.order or cls.model_fields}
+
+    @classmethod
+    def keys_in(cls, group: str) -> list[str]:
+        return [key for key, info in cls.fields().items() if extras(info).get("group") == group]
+
+    @classmethod
+    def inert(cls, values: Mapping[str, Any]) -> dict[str, list[When]]:
+        """The settings that have no effect beside these values, with what each is waiting for.
+
+        The values may be as people type them. One that cannot be read silences nothing.
+        """
+        rules = _rules(cls)
+
+        def unmet(key: str) -> list[When]:
+            own = [when for when in rules.get(key, ()) if not holds(when)]
+            return [*(more for when in rules.get(key, ()) for more in unmet(when.key)), *own]
+
+        def holds(when: When) -> bool:
+            try:
+                default = cls.model_fields[when.key].default
+                return when.holds(cls.typed(when.key, values.get(when.key, default)))
+            except ValueError:
+                return True
+
+        return {key: waiting for key in rules if (waiting := unmet(key))}
+
+    def without_inert(self) -> Self:
+        """The same experiment, with every setting that has no effect at its default."""
+        defaults = {key: type(self).model_fields[key].default for key in self.inert(vars(self))}
+        return self.model_copy(update=defaults)
+
+    def plug_ins(self) -> list[str]:
+        """The parts in use that are not ours, as in "learner:bayes", and their distributions."""
+        return []
 
     @classmethod
     def stored(cls, values: Mapping[str, Any]) -> Self:
@@ -192,9 +271,11 @@ class Settings(StrictModel):
         """What keeps new runs from starting here. Stored settings can be read all the same."""
         return []
 
-    def previews(self) -> Mapping[str, Preview]:
-        """What each setting that holds a file turns into, by key."""
-        return {}
+
+@cache
+def _rules(model: type[Settings]) -> dict[str, list[When]]:
+    rules = {key: extras(info).get("counts") for key, info in model.model_fields.items()}
+    return {key: rule for key, rule in rules.items() if rule}
 
 
 S = TypeVar("S", bound=Settings)

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from .claims import Paper
 from .evolving import Evolving
-from .records import Json, Metric, Preset
+from .records import Json, Metric, Preset, Preview
 from .settings import S
 from .showing import Showing
 
@@ -21,11 +21,11 @@ class Study(Evolving[S], Showing[S]):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
-    paper: ClassVar[Paper]
+    paper: ClassVar[Paper] = Paper(citation="", doi="")  # by default it follows none
     settings_model: type[S]
     metrics: ClassVar[Sequence[Metric]]  # of every condition's samples
     robot_metrics: ClassVar[Sequence[Metric]]  # of every condition's individuals
-    presets: ClassVar[Sequence[Preset]]
+    presets: ClassVar[Sequence[Preset]] = ()
     logarithmic_generations: ClassVar[bool] = False
 
     def metrics_of(self, conditions: Iterable[S]) -> Sequence[Metric]:
@@ -67,6 +67,10 @@ class Study(Evolving[S], Showing[S]):
     def population_axes(self, settings: S) -> Sequence[str]:
         """The two robot metrics on which to plot a run's population first."""
         return self.front_axes(settings)[:2]
+
+    def previews(self, settings: S) -> Mapping[str, Preview]:
+        """What each setting that holds a file turns into, by key."""
+        return {}
 
     def anonymous(self, settings: S) -> S:
         """Settings with the same results, less whatever in an uploaded file may name its author."""

@@ -6,6 +6,7 @@ from typing import IO
 from .errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
+FILE_NAME = re.compile(r"[^\n{}]{1,300}\.(?:ya?ml|txt|json)", re.IGNORECASE)
 # What gives each kind away, at the start of a line.
 KINDS = {
     "a definition": r"study *=|\[settings\]|\[\[conditions\]\]",
@@ -33,3 +34,13 @@ def refuse_other_kinds(text: str, wanted: str) -> None:
     found = [kind for kind, sign in signs if sign.search(text)]
     if found and wanted not in found:
         raise InputError(f"this looks like {found[0]}, not {wanted}") from None
+
+
+def file_text(text: str) -> str:
+    """The value of a setting that holds a file. Blanks alone are no file."""
+    if FILE_NAME.fullmatch(text.strip()):
+        raise InputError(
+            "takes the file's text, not its name; in a definition file, paste the text "
+            "between two lines of '''"
+        )
+    return text if text.strip() else ""

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from ..core.errors import InputError, Problem
-from ..core.settings import Settings, setting
+from ..core.settings import Settings, When, setting
 from .gripper import LONGEST, SEGMENTS, SHORTEST, Rules
 
 Length = Annotated[float, Field(ge=SHORTEST, le=LONGEST)]
@@ -62,6 +62,7 @@ class GraspingSettings(Settings):
         group="Evolution",
         unit="robots",
         paper="25 in its program",
+        counts=When("third_objective", ("modularity",)),
         ge=1,
         le=1_000,
     )

@@ -1,11 +1,18 @@
 """Three hand-made walkers, each with a simple gait to start from."""
 
 from .body.modules import BACK, FRONT, LEFT, RIGHT, Module
+from .body.oscillator import Oscillator, as_parameters
 from .body.phenotype import Phenotype
-from .encodings.lsystem.brain import Brain, Oscillator
+from .controllers.sine import Oscillators
 
 PERIOD = 3.0
 AMPLITUDE = 3.0
+
+
+class Classic(Phenotype):
+    def controller(self, feedback: bool) -> Oscillators:
+        """Its gait, for a simulator."""
+        return Oscillators.of(self, feedback)
 
 
 class _Sketch:
@@ -23,11 +30,11 @@ class _Sketch:
         self.oscillators.append(Oscillator(PERIOD, 5 + phase % 1, AMPLITUDE))
         return len(self.modules) - 1
 
-    def finished(self) -> Phenotype:
-        return Phenotype(tuple(self.modules), Brain(tuple(self.oscillators)))
+    def finished(self) -> Classic:
+        return Classic(tuple(self.modules), as_parameters(self.oscillators))
 
 
-def _spider() -> Phenotype:
+def _spider() -> Classic:
     """Four legs, each with a hip that swings and a knee that lifts."""
     sketch = _Sketch()
     legs = ((FRONT, 0.25, 0.0), (RIGHT, 0.0, 0.25), (BACK, 0.75, 0.5), (LEFT, 0.5, 0.25))
@@ -37,7 +44,7 @@ def _spider() -> Phenotype:
     return sketch.finished()
 
 
-def _gecko() -> Phenotype:
+def _gecko() -> Classic:
     """A spine that bends sideways in two places, between two pairs of legs that lift."""
     sketch = _Sketch()
     waist = sketch.segment(0, BACK, 0.25, sideways=True)
@@ -47,7 +54,7 @@ def _gecko() -> Phenotype:
     return sketch.finished()
 
 
-def _snake() -> Phenotype:
+def _snake() -> Classic:
     """A tail of eight segments that lift and swing in turn, with a wave running down it."""
     sketch = _Sketch()
     end = 0

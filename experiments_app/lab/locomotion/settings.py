@@ -1,34 +1,49 @@
 """The settings of a locomotion experiment."""
 
 import math
-import re
 from collections.abc import Mapping
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import field_validator, model_validator
 
+from ..core.composed import ComposedSettings, with_parts
 from ..core.errors import InputError, Problem
-from ..core.records import Json, Preview
-from ..core.settings import Proposal, Settings, setting
+from ..core.records import Json
+from ..core.settings import Proposal, When, setting
+from ..core.text_files import file_text
 from ..physics.engine import ENGINES, installed_engines
 from ..physics.trial import TrackedPoint
 from ..physics.world import Terrain, World
+from ..search.learners.learner import LEARNERS
+from ..search.selections.selection import SELECTIONS
 from .body.geometry import is_self_touching
-from .body.modules import MAX_MODULES
-from .encodings.lsystem.develop import PAPER_MAX_MODULES
-from .encodings.lsystem.genotype import read_genotype
+from .controllers.controller import CONTROLLERS
+from .encodings.encoding import ENCODINGS
 from .formats.robot_file import read_robot
 from .formats.spelling import check_spelling
-from .showing.previews import grown, preview
+from .metrics.metric import METRICS
 from .tasks.functions import find_function, installed_functions
+from .tasks.task import TASKS
 
 EVOLUTION, LEARNING, ROBOTS, TRIALS, GROUND = "Evolution", "Learning", "Robots", "Trials", "Ground"
 # Friction, over that at which everything slides. With less, long bodies creep even when frozen.
 GRIP_TO_EVOLVE = 1.1
-FILE_NAME = re.compile(r"[^\n{}]{1,300}\.(?:ya?ml|txt|json)", re.IGNORECASE)
+LEARNS = When("learning_trials", at_least=1)
+ON_A_SLOPE, ON_BUMPS = When("terrain", ("tilted",)), When("terrain", ("rough",))
 
 
-class LocomotionSettings(Settings):
+class WalkerSettings(ComposedSettings):
+    """The study's own. `LocomotionSettings` has those of the installed parts too."""
+
+    choosers = {
+        "selection": SELECTIONS,
+        "learner": LEARNERS,
+        "encoding": ENCODINGS,
+        "controller": CONTROLLERS,
+        "task": TASKS,
+        "metrics": METRICS,
+    }
+
     population: int = setting(
         100,
         "Population",
@@ -61,23 +76,12 @@ class LocomotionSettings(Settings):
         ge=1,
         le=10_000,
     )
-    selection: Literal["tournament", "afpo"] = setting(
+    selection: str = setting(
         "tournament",
         "Selection",
-        "AFPO shelters young lineages from old ones, and adds a random robot each generation.",
+        "Who breeds and who survives. AFPO shelters young lineages from old ones.",
         group=EVOLUTION,
         paper="tournaments",
-        choices={"tournament": "Tournaments", "afpo": "Age-fitness Pareto (AFPO)"},
-    )
-    tournament_size: int = setting(
-        2,
-        "Tournament size",
-        "Bigger tournaments favour the best more. With 1, selection is blind.",
-        group=EVOLUTION,
-        unit="robots",
-        paper="2",
-        ge=1,
-        le=100,
     )
     crossover_rate: float = setting(
         0.8,
@@ -109,14 +113,13 @@ class LocomotionSettings(Settings):
         ge=0,
         le=5_000,
     )
-    learning_sigma: float = setting(
-        0.5,
-        "Learning step (σ)",
-        "How far from its start CMA-ES looks at first.",
+    learner: str = setting(
+        "cma-es",
+        "Learner",
+        "How a robot searches for a better gait.",
         group=LEARNING,
-        paper="0.5",
-        ge=0.001,
-        le=10,
+        paper="CMA-ES",
+        counts=LEARNS,
     )
     learning_start: Literal["inherited", "random"] = setting(
         "inherited",
@@ -125,6 +128,7 @@ class LocomotionSettings(Settings):
         group=LEARNING,
         paper="the inherited gait",
         choices={"inherited": "The inherited gait", "random": "A random gait"},
+        counts=LEARNS,
     )
     inheritance: Literal["darwinian", "lamarckian"] = setting(
         "darwinian",
@@ -133,6 +137,7 @@ class LocomotionSettings(Settings):
         group=LEARNING,
         paper="Darwinian",
         choices={"darwinian": "Darwinian", "lamarckian": "Lamarckian"},
+        counts=LEARNS,
     )
 
     body: Literal["evolved", "spider", "gecko", "snake", "file"] = setting(
@@ -157,30 +162,20 @@ class LocomotionSettings(Settings):
         widget="file",
         proposes=Proposal("", "body", "file", "The body now comes from the robot file."),
     )
-    genotype_file: str = setting(
-        "",
-        "Starting genotype",
-        "A Revolve genotype (.txt). Generation 0 is then this robot and mutants of it.",
+    encoding: str = setting(
+        "lsystem",
+        "Encoding",
+        "The kind of genome that a body grows from.",
         group=ROBOTS,
-        paper="none",
-        widget="file",
+        paper="L-system grammars",
+        counts=When("body", ("evolved",)),
     )
-    max_modules: int = setting(
-        PAPER_MAX_MODULES,
-        "Largest body",
-        "Growth stops at this size. Sensors do not count.",
+    controller: str = setting(
+        "sine",
+        "Controller",
+        "What moves the hinges.",
         group=ROBOTS,
-        unit="modules",
-        paper="100",
-        ge=2,
-        le=MAX_MODULES,
-    )
-    feedback: bool = setting(
-        True,
-        "Sensor feedback",
-        "Touch sensors and self-connections act on the oscillators. Off, gaits run open-loop.",
-        group=ROBOTS,
-        paper="on in the text, off in the authors' software",
+        paper="sine oscillators",
     )
 
     engine: Literal["pybullet", "mujoco"] = setting(
@@ -202,13 +197,12 @@ class LocomotionSettings(Settings):
         ge=1,
         le=600,
     )
-    task: Literal["any", "forward", "target"] = setting(
+    task: str = setting(
         "any",
         "Task",
         "Which movement counts as fitness.",
         group=TRIALS,
         paper="any direction",
-        choices={"any": "Any direction", "forward": "Forward only", "target": "Toward a target"},
     )
     tracked_point: TrackedPoint = setting(
         "centre-of-mass",
@@ -218,24 +212,6 @@ class LocomotionSettings(Settings):
         paper="the centre of mass in the text, the core in the authors' software",
         choices={"centre-of-mass": "Centre of mass", "core": "Core"},
     )
-    target_x: float = setting(
-        1.0,
-        "Target to the right",
-        "Where the target is, from the start. Negative is to the left.",
-        group=TRIALS,
-        unit="m",
-        ge=-100,
-        le=100,
-    )
-    target_y: float = setting(
-        1.0,
-        "Target ahead",
-        "Where the target is, from the start. Negative is behind.",
-        group=TRIALS,
-        unit="m",
-        ge=-100,
-        le=100,
-    )
     fitness_function: str = setting(
         "",
         "Fitness function",
@@ -243,6 +219,13 @@ class LocomotionSettings(Settings):
         group=TRIALS,
         max_length=200,
         pattern=r"^[^\x00]*$",
+    )
+    metrics: tuple[str, ...] = setting(
+        (),
+        "Further metrics",
+        "To record, chart and export beside the usual ones.",
+        group=TRIALS,
+        max_length=50,
     )
 
     terrain: Terrain = setting(
@@ -275,6 +258,7 @@ class LocomotionSettings(Settings):
         "How steeply tilted ground rises ahead of the robot. Negative is downhill.",
         group=GROUND,
         unit="°",
+        counts=ON_A_SLOPE,
         ge=-30,
         le=30,
     )
@@ -284,6 +268,7 @@ class LocomotionSettings(Settings):
         "From the lowest to the highest point of rough ground.",
         group=GROUND,
         unit="cm",
+        counts=ON_BUMPS,
         ge=0,
         le=5,
     )
@@ -292,6 +277,7 @@ class LocomotionSettings(Settings):
         "Terrain seed",
         "Picks the bumps of rough ground, the same for every replicate.",
         group=GROUND,
+        counts=ON_BUMPS,
         ge=0,
         le=2**32 - 1,
     )
@@ -307,8 +293,8 @@ class LocomotionSettings(Settings):
         )
 
     @property
-    def selects_for_speed(self) -> bool:
-        return self.task == "any" and not self.fitness_function
+    def is_lamarckian(self) -> bool:
+        return self.inheritance == "lamarckian"
 
     @classmethod
     def choices_here(cls, key: str) -> Mapping[str, str] | None:
@@ -335,7 +321,7 @@ class LocomotionSettings(Settings):
             raise InputError(problems)
 
     def launch_problems(self) -> list[Problem]:
-        problems = self.missing_software()
+        problems = super().launch_problems() + self.missing_software()
         least = math.ceil(100 * GRIP_TO_EVOLVE * self.world.sliding_friction) / 100
         if self.friction < least:
             message = f"should be at least {least:g} at this tilt, or sliding counts as walking"
@@ -346,37 +332,15 @@ class LocomotionSettings(Settings):
             problems.append(Problem(("robot_file",), str(error)))
         return problems
 
-    def previews(self) -> Mapping[str, Preview]:
-        if self.genotype_file:
-            return {"genotype_file": preview(grown(self.genotype_file, self.max_modules))}
-        return {"robot_file": preview(read_robot(self.robot_file))} if self.robot_file else {}
-
     @model_validator(mode="before")
     @classmethod
     def _a_robot_file_is_the_body(cls, values: Json) -> Json:
         return {"body": "file"} | values if str(values.get("robot_file", "")).strip() else values
 
-    @field_validator("robot_file", "genotype_file")
-    @classmethod
-    def _is_no_path(cls, text: str) -> str:
-        if FILE_NAME.fullmatch(text.strip()):
-            raise InputError(
-                "takes the file's text, not its name; in a definition file, paste the text "
-                "between two lines of '''"
-            )
-        return text
-
-    @field_validator("genotype_file")
-    @classmethod
-    def _is_a_genotype(cls, text: str) -> str:
-        if text.strip():
-            read_genotype(text)
-        return text if text.strip() else ""
-
     @field_validator("robot_file")
     @classmethod
     def _is_a_robot_that_can_walk(cls, text: str) -> str:
-        if not text.strip():
+        if not file_text(text):
             return ""
         robot = read_robot(text).robot
         if not robot.hinges or is_self_touching(robot):
@@ -387,8 +351,7 @@ class LocomotionSettings(Settings):
             raise InputError("parts of this body overlap at rest, so it would get no fitness")
         return text
 
-    @model_validator(mode="after")
-    def _fit_together(self) -> Self:
+    def conflicts(self) -> list[Problem]:
         slope = self.world.sliding_friction
         faults = (
             (
@@ -402,17 +365,11 @@ class LocomotionSettings(Settings):
                 self.body != "file" and self.robot_file,
                 "should be “file” to use the robot file",
             ),
-            (
-                "body",
-                self.body != "evolved" and self.genotype_file,
-                "should be “evolved” to start from a genotype",
-            ),
-            (
-                "offspring",
-                self.selection == "afpo" and self.offspring < 2,
-                "should be at least 2, since AFPO makes one of them a random robot",
-            ),
         )
-        if problems := [Problem((key,), message) for key, found, message in faults if found]:
-            raise InputError(problems)
-        return self
+        return [Problem((key,), message) for key, found, message in faults if found]
+
+
+if TYPE_CHECKING:
+    LocomotionSettings = WalkerSettings
+else:
+    LocomotionSettings = with_parts(WalkerSettings)

@@ -1,26 +1,31 @@
-"""The locomotion study: modular walkers that grow from L-systems (Miras et al. 2020)."""
+"""The locomotion study: modular walkers, made of replaceable parts (Miras et al. 2020)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
 
-from ..core.records import Download, Individual, Job, Json, Outcome, Step
+from ..core.errors import InputError
+from ..core.parts import naming_plug_ins
+from ..core.records import Download, Individual, Job, Json, Metric, Outcome, Preview, Step
+from ..core.showing import Replayed
 from ..core.study import CHECK, REPLAY, SCORE, Study
+from ..core.words import counted
 from ..physics.engine import ENGINES, installed_engines
 from ..physics.trial import Simulator
 from .classics import CLASSICS
-from .encodings.fixed_body import adult, encoding
+from .design import Design
 from .evolution.costs import run_cost
-from .evolution.evaluation import live
-from .evolution.metrics import ROBOT_METRICS, SAMPLE_METRICS
-from .evolution.run import LIVES, Evolution
-from .formats import files
+from .evolution.evaluation import evaluate_batch
+from .evolution.payloads import EVALUATE, Batch, Evaluated
+from .evolution.run import Evolution
 from .formats.robot_file import read_robot, write_robot
+from .metrics.metric import METRICS, RobotMetric
+from .metrics.standard import ROBOT_METRICS, SAMPLE_METRICS, averaged
 from .paper import PAPER
 from .presets import PRESETS
-from .settings import LocomotionSettings
-from .showing import methods as wording
-from .showing import questions
+from .settings import LEARNING, LocomotionSettings
+from .showing import files, methods, questions, trajectory
 from .showing.description import describe
 from .showing.picture import picture
 from .tasks.functions import installed_functions
@@ -30,6 +35,8 @@ GAIT_SEARCH = {"population": 4, "offspring": 2, "generations": 4, "learning_tria
 
 
 class Locomotion(Study[LocomotionSettings]):
+    """What plans and reports never fails for a part that is gone; what needs the part does."""
+
     name = "locomotion"
     title = "Walking robots"
     summary = "Modular robots evolve their bodies and brains to walk, and may learn as they live."
@@ -42,7 +49,11 @@ class Locomotion(Study[LocomotionSettings]):
     champion_questions = (REPLAY,)
     final_questions = (CHECK,)
     file_suffixes = files.READABLE
+    robot_changes = ("before_learning", "freeze", "cut", "sensors_off")
 
+    # Evolving
+
+    @naming_plug_ins()
     def start(self, settings: LocomotionSettings, seed: int, founder: Individual | None) -> Json:
         settings.require_installed()
         return Evolution.start(settings, seed).to_json()
@@ -50,35 +61,80 @@ class Locomotion(Study[LocomotionSettings]):
     def jobs(self, state: Json) -> Sequence[Job]:
         return Evolution.from_json(state).jobs()
 
+    @naming_plug_ins()
     def work(self, payload: Json, deadline: float) -> Outcome:
-        return (live if payload["kind"] == LIVES else questions.answer)(payload, deadline)
+        if payload["kind"] == EVALUATE:
+            return evaluate_batch(Batch(**payload), deadline)
+        return questions.answer(questions.Asked(**payload), deadline)
 
+    @naming_plug_ins()
     def absorb(self, state: Json, results: Sequence[Json]) -> Step:
-        return Evolution.from_json(state).absorb(results)
-
-    def estimate(self, settings: LocomotionSettings) -> float:
-        return run_cost(settings)
-
-    def headline(self, settings: LocomotionSettings) -> tuple[str, str]:
-        key = "speed" if settings.selects_for_speed else "fitness"
-        return f"{key}_mean", key
-
-    def scale(self, settings: LocomotionSettings, metric: str) -> str:
-        return wording.fitness(settings) if metric == SCORE or "fitness" in metric else ""
-
-    def methods(self, settings: LocomotionSettings) -> str:
-        return wording.methods(settings)
+        return Evolution.from_json(state).absorb([Evaluated(**result) for result in results])
 
     def packages(self, settings: LocomotionSettings) -> Sequence[str]:
         names = [ENGINES[settings.engine].distribution, "numpy"]
-        if settings.learning_trials:
-            names.append("cma")
+        for _, registry, name in settings.chosen():
+            if part := registry.working().get(name):
+                names += part.packages
         function = settings.fitness_function and installed_functions().get(
             settings.fitness_function
         )
         if function and function.dist:
             names.append(function.dist.name)
         return names
+
+    def warm_up(self) -> None:
+        spider = CLASSICS["spider"]
+        for engine in installed_engines():
+            with Simulator(engine, spider.robot) as simulator:
+                simulator.run(spider.controller(feedback=True), seconds=0.25)
+
+    def read_state(self, state: Json) -> tuple[LocomotionSettings, int]:
+        evolution = Evolution.from_json(state)
+        return evolution.settings, evolution.seed
+
+    def check_robot(self, settings: LocomotionSettings, robot: Individual) -> None:
+        design = Design(settings)
+        walker = design.adult(robot)
+        if len(walker.parameters) != len(design.controller.parameters(walker.body)):
+            raise InputError("its controller's values do not fit its body")
+
+    # Planning and reporting
+
+    def metrics_of(self, conditions: Iterable[LocomotionSettings]) -> Sequence[Metric]:
+        further = {}
+        for settings in conditions:
+            for metric, is_a_robots in _further_metrics(settings):
+                further[metric.key] = averaged(metric) if is_a_robots else metric
+            with suppress(InputError):
+                further |= {each.key: each for each in Design(settings).selection.metrics}
+        return [*SAMPLE_METRICS, *further.values()]
+
+    def robot_metrics_of(self, conditions: Iterable[LocomotionSettings]) -> Sequence[Metric]:
+        found = (pair for settings in conditions for pair in _further_metrics(settings))
+        return [*ROBOT_METRICS, *dict.fromkeys(each for each, is_a_robots in found if is_a_robots)]
+
+    def estimate(self, settings: LocomotionSettings) -> float:
+        return run_cost(settings)
+
+    def headline(self, settings: LocomotionSettings) -> tuple[str, str]:
+        with suppress(InputError):
+            if Design(settings).selects_for_speed:
+                return "speed_mean", "speed"
+        return "fitness_mean", "fitness"
+
+    def scale(self, settings: LocomotionSettings, metric: str) -> str:
+        is_fitness = metric in (
+            SCORE,
+            "fitness",
+            "fitness_mean",
+            "fitness_best",
+            "champion_fitness",
+        )
+        return methods.fitness(Design(settings)) if is_fitness else ""
+
+    def methods(self, settings: LocomotionSettings) -> str:
+        return methods.methods(Design(settings))
 
     def alternatives(self, settings: LocomotionSettings) -> Mapping[str, Json]:
         others = (name for name in installed_engines() if name != settings.engine)
@@ -88,13 +144,13 @@ class Locomotion(Study[LocomotionSettings]):
         return super().population_axes(settings) or ("size", "speed")
 
     def front_axes(self, settings: LocomotionSettings) -> Sequence[str]:
-        return ("age", "fitness") if settings.selection == "afpo" else ()
+        with suppress(InputError):
+            return Design(settings).selection.front_axes
+        return ()
 
-    def warm_up(self) -> None:
-        spider = CLASSICS["spider"]
-        for engine in installed_engines():
-            with Simulator(engine, spider.robot) as simulator:
-                simulator.run(spider.controller(feedback=True), seconds=0.25)
+    @naming_plug_ins()
+    def previews(self, settings: LocomotionSettings) -> Mapping[str, Preview]:
+        return files.previews(Design(settings))
 
     def anonymous(self, settings: LocomotionSettings) -> LocomotionSettings:
         plain = {}
@@ -106,44 +162,65 @@ class Locomotion(Study[LocomotionSettings]):
             plain["fitness_function"] = f"withheld-{digest}"
         return settings.model_copy(update=plain)
 
-    def read_state(self, state: Json) -> tuple[LocomotionSettings, int]:
-        evolution = Evolution.from_json(state)
-        return evolution.settings, evolution.seed
+    # Showing
 
-    def check_robot(self, settings: LocomotionSettings, robot: Individual) -> None:
-        adult(settings, robot)
-
+    @naming_plug_ins()
     def describe(self, settings: LocomotionSettings, robot: Individual) -> Json:
-        return dict(describe(settings, robot))
+        return dict(describe(Design(settings), robot))
 
+    @naming_plug_ins()
     def picture(self, settings: LocomotionSettings, robot: Individual) -> str:
-        return picture(encoding(settings).phenotype(robot.genome))
+        return picture(Design(settings).newborn(robot.genome))
 
+    @naming_plug_ins()
     def question(
         self, settings: LocomotionSettings, seed: int, robot: Individual, kind: str, options: Json
     ) -> Job:
-        return questions.question(settings, robot, kind, options)
+        return questions.question(Design(settings), robot, kind, options)
 
+    def trial_keys(self, settings: LocomotionSettings) -> Collection[str]:
+        of_evaluation = files.evaluation_keys(settings) - {"metrics"}
+        return of_evaluation.difference(settings.keys_in(LEARNING), ["controller", "max_modules"])
+
+    def read_replay(self, answer: Json) -> Replayed:
+        return trajectory.read_replay(answer)
+
+    @naming_plug_ins()
     def downloads(self, settings: LocomotionSettings, robot: Individual) -> Sequence[Download]:
-        return files.downloads(robot)
+        return list(files.writers(Design(settings), robot))
 
+    @naming_plug_ins()
     def write(self, settings: LocomotionSettings, robot: Individual, suffix: str) -> str:
-        return files.write(settings, robot, suffix)
+        return files.write(Design(settings), robot, suffix)
 
+    @naming_plug_ins()
     def evaluate(self, text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) -> Json:
         return files.evaluate(text, suffix, overrides, trial)
 
+    @naming_plug_ins()
     def sequels(self, settings: LocomotionSettings, robot: Individual) -> Mapping[str, Json]:
-        sequels: dict[str, Json] = {}
-        if "genotype" in robot.genome:
-            sequels["Evolve on from this robot"] = {"genotype_file": robot.genome["genotype"]}
+        encoding, sequels = Design(settings).encoding, {}
+        if changes := encoding.settings_to_continue(encoding.from_json(robot.genome)):
+            sequels["Evolve on from this robot"] = changes
         if robot.metrics["hinge_count"] and robot.score is not None:
             body = {"body": "file", "robot_file": self.write(settings, robot, ".yaml")}
-            sequels["Learn a gait for this body"] = body | {"genotype_file": ""} | GAIT_SEARCH
+            sequels["Learn a gait for this body"] = body | GAIT_SEARCH
         return sequels
 
+    @naming_plug_ins()
     def changes(self, settings: LocomotionSettings, parent: Individual, child: Individual) -> str:
-        return wording.changes(parent, child)
+        encoding = Design(settings).encoding
+        found = encoding.differences(*(encoding.from_json(r.genome) for r in (parent, child)))
+        if growth := (child.metrics["size"] or 0) - (parent.metrics["size"] or 0):
+            found.append(f"{counted(abs(growth), 'module')} {'more' if growth > 0 else 'fewer'}")
+        return "; ".join(found) or "the same genome"
+
+
+def _further_metrics(settings: LocomotionSettings) -> Iterator[tuple[Metric, bool]]:
+    """Those that are installed, each with whether it measures single robots."""
+    for name in settings.metrics:
+        if part := METRICS.working().get(name):
+            yield Metric(name, part.title, part.unit, part.help), issubclass(part, RobotMetric)
 
 
 STUDY = Locomotion()

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import NamedTuple, Protocol
 
 from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.physics.policy import Senses
 from experiments_app.lab.physics.robot import Floats, Robot, Vector
 from experiments_app.lab.physics.world import World
 
@@ -25,7 +26,7 @@ class Precision(NamedTuple):
         return self._replace(steps_per_tick=2 * self.steps_per_tick, iterations=2 * self.iterations)
 
 
-class Engine(Protocol):
+class Engine(Senses, Protocol):
     """One robot in one world. Reading from an engine never changes what it goes on to compute."""
 
     def place(self, pose: Floats) -> None:
@@ -36,15 +37,7 @@ class Engine(Protocol):
     def advance(self, speeds: Floats, steps: int) -> None:
         """Step, while each motor tries to turn at its speed."""
 
-    def angles(self) -> Floats: ...
-
-    def core_pose(self) -> Floats:
-        """x, y, z and the quaternion x, y, z, w."""
-
     def centre_of_mass(self) -> Floats: ...
-
-    def sensors(self) -> Floats:
-        """1 for each sensor that touched anything in the last step, otherwise 0."""
 
     def grounded(self) -> list[int]:
         """The boxes that touched the ground in the last step."""

@@ -47,11 +47,3 @@ class Robot:
         centres = np.array([box.centre for box in self.boxes])
         halves = np.array([box.size for box in self.boxes]) / 2
         return (centres - halves).min(axis=0), (centres + halves).max(axis=0)
-
-
-class Controller(NamedTuple):
-    """An oscillator per hinge. Without feedback, the weights are all zero."""
-
-    oscillators: Floats  # (hinges, 3): period in seconds, phase in cycles, amplitude
-    sensor_weights: Floats  # (hinges, sensors)
-    self_weights: Floats  # (hinges,)

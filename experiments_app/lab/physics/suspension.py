@@ -5,7 +5,7 @@ would begin the trial again, and get the same result.
 """
 
 import time
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Generator, Hashable
 from typing import Any, TypeVar
 
 from cachetools import TTLCache
@@ -23,10 +23,10 @@ class SuspendedError(Exception):
     """The deadline came first. Asking for the same trial again continues it."""
 
 
-def finish(identify: Callable[[], Hashable], ticks: Ticks[T], deadline: float) -> T:
+def finish(identity: Hashable, ticks: Ticks[T], deadline: float) -> T:
     """Run `ticks`, or the same trial that was put aside earlier, to its end or the deadline."""
     if _aside:
-        ticks = _aside.pop(identify(), ticks)
+        ticks = _aside.pop(identity, ticks)
     deadline = max(deadline, time.monotonic() + UNDISTURBED_SECONDS)
     try:
         while time.monotonic() < deadline or len(_aside) == MOST_ASIDE:
@@ -34,5 +34,5 @@ def finish(identify: Callable[[], Hashable], ticks: Ticks[T], deadline: float) -
         next(ticks)  # so that every call gets somewhere
     except StopIteration as end:
         return end.value
-    _aside[identify()] = ticks
+    _aside[identity] = ticks
     raise SuspendedError

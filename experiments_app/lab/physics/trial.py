@@ -1,24 +1,23 @@
-"""The control loop: oscillators, sensor feedback and servos, the same for every engine."""
+"""The control loop: a policy's targets drive the servos, the same for every engine."""
 
 import math
 import weakref
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
 
 from experiments_app.lab.compiled import kernel
+from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.physics.engine import ENGINES, TICK, Precision, open_engine
+from experiments_app.lab.physics.policy import Policy
 from experiments_app.lab.physics.recording import Recorder, Recording
-from experiments_app.lab.physics.robot import HINGE_RANGE, Controller, Floats, Robot
+from experiments_app.lab.physics.robot import HINGE_RANGE, Floats, Robot
 from experiments_app.lab.physics.suspension import SuspendedError, Ticks, finish
 from experiments_app.lab.physics.world import TILE, UPRIGHT, Start, World, start_pose
 
 SERVO_GAIN = 0.9  # rad/s for each radian from the target
 SERVO_SPEED = 1.0  # rad/s
-OUTPUT_MARGIN = 1e-5  # an oscillator's output stays this far inside 0..1
-SHORTEST_PERIOD = 1e-6
 
 RESTING_SPEED = 1e-4  # m/s
 RESTING_TICKS = 2
@@ -74,7 +73,7 @@ class Simulator:
 
     def run(
         self,
-        controller: Controller,
+        controller: Policy,
         seconds: float,
         start: Start = Start(),  # noqa: B008
         record: bool = False,
@@ -84,22 +83,13 @@ class Simulator:
 
         A long trial raises `SuspendedError` at the deadline, which is on `time.monotonic()`.
         """
-        checked = self._checked(controller)
+        walk = self._walk(controller, seconds, start, record)
+        return finish((self._setup, controller, seconds, start, record), walk, deadline)
 
-        def identity() -> Hashable:
-            return self._setup, *(part.tobytes() for part in checked), seconds, start, record
-
-        return finish(identity, self._walk(checked, seconds, start, record), deadline)
-
-    def _walk(
-        self, controller: Controller, seconds: float, start: Start, record: bool
-    ) -> Ticks[Trial]:
+    def _walk(self, policy: Policy, seconds: float, start: Start, record: bool) -> Ticks[Trial]:
         engine, steps = self._engine, self._precision.steps_per_tick
-        oscillators, sensor_weights, self_weights = controller
         ticks = max(1, round(seconds / TICK))
-        wired = bool(sensor_weights.any())
-        readings = np.zeros(len(self._robot.sensors))
-        outputs, speeds = np.full(len(oscillators), 0.5), np.zeros(len(oscillators))
+        drive, speeds = policy.start(), np.zeros(len(self._robot.hinges))
 
         engine.place(start_pose(self._robot, self._world, start))
         if not self._world.is_level:
@@ -115,11 +105,10 @@ class Simulator:
                     return Trial(ticks * TICK, first, None, failure)
                 if self._world.is_rough:
                     engine.move_ground(*np.round(last[:2] / TILE) * TILE)
-            if wired:
-                readings = engine.sensors()
-            time = start.clock + tick * TICK
-            _oscillate(oscillators, sensor_weights, self_weights, time, readings, outputs)
-            _servo(outputs, engine.angles(), speeds)
+            targets = np.asarray(drive(start.clock + tick * TICK, engine), dtype=float)
+            if targets.shape != speeds.shape:  # the kernel checks no bounds
+                raise InputError(f"the controller does not fit {len(speeds)} hinges")
+            _servo(targets, engine.angles(), speeds)
             yield
         recording = recorder.recording() if recorder else None
         return Trial(ticks * TICK, first, self._position(), recording=recording)
@@ -134,7 +123,7 @@ class Simulator:
         A slope is tilted only afterwards, since a robot that lands on one may never stop sliding.
         """
         engine, hinges = self._engine, len(self._robot.hinges)
-        at_rest, speeds = np.full(hinges, 0.5), np.zeros(hinges)
+        at_rest, speeds = np.zeros(hinges), np.zeros(hinges)
         engine.set_gravity(UPRIGHT)
         centre, resting_ticks = engine.centre_of_mass(), 0
         for _ in range(round(LONGEST_SETTLING / TICK)):
@@ -147,13 +136,6 @@ class Simulator:
                 break
             yield
         engine.set_gravity(self._world.gravity)
-
-    def _checked(self, controller: Controller) -> Controller:
-        """The kernels check no bounds."""
-        hinges, sensors = len(self._robot.hinges), len(self._robot.sensors)
-        if [part.shape for part in controller] != [(hinges, 3), (hinges, sensors), (hinges,)]:
-            raise ValueError(f"The controller does not fit {hinges} hinges and {sensors} sensors.")
-        return Controller(*(np.array(part, dtype=float, order="C") for part in controller))
 
     def _failure(self, before: Floats, after: Floats) -> str | None:
         """What went wrong while the centre of mass moved between two checks, if anything."""
@@ -169,29 +151,8 @@ class Simulator:
 
 
 @kernel()
-def _oscillate(
-    oscillators: Floats,
-    sensor_weights: Floats,
-    self_weights: Floats,
-    time: float,
-    readings: Floats,
-    outputs: Floats,
-) -> None:
-    """Replace each oscillator's previous output with its next."""
-    for hinge in range(len(outputs)):
-        period, phase, amplitude = oscillators[hinge]
-        if abs(period) < SHORTEST_PERIOD:
-            period = SHORTEST_PERIOD
-        output = 0.5 + amplitude / 2 * math.sin(2 * math.pi * (time / period - phase))
-        output += self_weights[hinge] * (outputs[hinge] - 0.5)
-        for sensor in range(len(readings)):
-            output += sensor_weights[hinge, sensor] * readings[sensor]
-        outputs[hinge] = min(max(output, OUTPUT_MARGIN), 1 - OUTPUT_MARGIN)
-
-
-@kernel()
-def _servo(outputs: Floats, angles: Floats, speeds: Floats) -> None:
-    """Command the speed that takes each hinge towards the angle that its output stands for."""
-    for hinge in range(len(outputs)):
-        target = (2 * outputs[hinge] - 1) * HINGE_RANGE
+def _servo(targets: Floats, angles: Floats, speeds: Floats) -> None:
+    """Command the speed that takes each hinge towards its target, or its stop."""
+    for hinge in range(len(targets)):
+        target = min(max(targets[hinge], -HINGE_RANGE), HINGE_RANGE)
         speeds[hinge] = min(max(SERVO_GAIN * (target - angles[hinge]), -SERVO_SPEED), SERVO_SPEED)

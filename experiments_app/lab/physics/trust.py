@@ -13,7 +13,7 @@ SHARE_TO_KEEP = 0.5
 OTHER_STARTS = 3
 ORIGINAL, REFINED, FROZEN = "original", "refined", "frozen"
 
-Verdict = Literal["robust", "unchecked", "engine-dependent", "artefact", "no verdict"]
+Trust = Literal["robust", "unchecked", "engine-dependent", "artefact", "no verdict"]
 
 
 class Probe(NamedTuple):
@@ -25,7 +25,7 @@ class Probe(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    verdict: Verdict
+    verdict: Trust
     reason: str
 
 

@@ -1,6 +1,7 @@
 // Adds and removes conditions and their overrides, and keeps the estimate current.
 
 import { html } from "../dom.js";
+import { showWhatCounts } from "../form/counts.js";
 import { page } from "../page.js";
 
 const TYPING_PAUSE_MS = 250;
@@ -50,12 +51,15 @@ async function estimate() {
   document.getElementById("condition-names").replaceChildren(...names.map(({ value }) => html("option", { value })));
   const request = (newestRequest = fetch(form.dataset.estimate, { method: "POST", body: new FormData(form) }));
   const reply = await request.then((response) => response.json()).catch(() => ({ problems: ["Evosite is out of reach."] }));
-  if (request === newestRequest) showEstimate(reply);
+  if (request !== newestRequest) return;
+  // The reply took in fields that have now gone, or lacked those that have come back.
+  if (reply.inert && showWhatCounts(form, reply.inert)) estimate();
+  else showEstimate(reply);
 }
 
-function changed() {
+function changed(pause = 0) {
   clearTimeout(timer);
-  timer = setTimeout(estimate, TYPING_PAUSE_MS);
+  timer = setTimeout(estimate, pause);
 }
 
 function addCondition() {
@@ -75,6 +79,7 @@ function addOverride(condition, key) {
     const control = field.querySelector("[name]");
     control.value = form.elements[control.name]?.value ?? "";
     control.name = name;
+    for (const box of field.querySelectorAll(".checks input")) box.checked = control.value.split(", ").includes(box.value);
     condition.querySelector("[data-overrides]").append(field);
   }
   return form.elements[name];
@@ -143,8 +148,12 @@ form.addEventListener("focusout", ({ target }) => {
 form.addEventListener("input", ({ target }) => {
   if (target.matches("[data-fills-text]")) return fillFromFile(target);
   if (target.matches("[data-override]")) return isBrowsing || chooseOverride(target);
+  if (target.matches(".checks input")) {
+    const checked = [...target.closest(".checks").querySelectorAll(":checked")];
+    target.closest(".field").querySelector("[name]").value = checked.map(({ value }) => value).join(", ");
+  }
   propose(target);
-  changed();
+  changed(target.matches("select, [type=checkbox]") ? 0 : TYPING_PAUSE_MS);
 });
 
 for (const picker of document.querySelectorAll("[data-submits]")) {
@@ -158,5 +167,6 @@ for (const picker of document.querySelectorAll("[data-submits]")) {
 }
 
 document.getElementById("presets").open = matchMedia("(min-width: 56rem)").matches;
+showWhatCounts(form, page.estimate.inert);
 showEstimate(page.estimate);
 estimate();

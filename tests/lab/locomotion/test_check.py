@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from experiments_app.lab.locomotion.classics import CLASSICS
+from experiments_app.lab.locomotion.controllers.sine import Oscillators
+from experiments_app.lab.locomotion.design import Design
 from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
 from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
-from experiments_app.lab.locomotion.evolution.scoring import Stopwatch
+from experiments_app.lab.locomotion.evolution.stopwatch import Stopwatch
 from experiments_app.lab.locomotion.formats.robot_file import read_robot
 from experiments_app.lab.locomotion.settings import LocomotionSettings
-from experiments_app.lab.locomotion.showing.check import check
+from experiments_app.lab.locomotion.showing.check import Probing, check
 from experiments_app.lab.locomotion.tasks import functions as fitness
 from experiments_app.lab.physics import trust
 from experiments_app.lab.physics.engine import ENGINES, Precision
@@ -35,7 +37,7 @@ ON_A_STILT = "body: {type: Core, children: {1: " + LEG + "}}"
 def checked(walker, **changes):
     usual = {"engine": "mujoco", "trial_seconds": 10, "feedback": False}
     settings = LocomotionSettings.parse(usual | changes)
-    return check(settings, walker, {}, Stopwatch(np.inf)).data
+    return check(Design(settings), walker, Probing(), Stopwatch(np.inf))
 
 
 @pytest.fixture
@@ -55,14 +57,14 @@ def test_with_no_second_engine_it_is_unchecked(only_mujoco):
 
 def test_a_gait_that_needs_a_coarse_step_is_an_artefact(monkeypatch, only_mujoco):
     monkeypatch.setitem(ENGINES, "mujoco", ENGINES["mujoco"]._replace(precision=COARSE))
-    answer = checked(SNAKE.with_oscillators(np.transpose(BRED_UNDER_COARSE)))
+    answer = checked(SNAKE.with_parameters(np.transpose(BRED_UNDER_COARSE).flat))
     assert answer["verdict"] == "artefact"
     assert "half the time step" in answer["summary"]
 
 
 @needs_both_engines
 def test_a_gait_that_works_in_one_engine_only_is_engine_dependent():
-    answer = checked(SNAKE.with_oscillators(np.transpose(TOPPLES_IN_PYBULLET)))
+    answer = checked(SNAKE.with_parameters(np.transpose(TOPPLES_IN_PYBULLET).flat))
     assert answer["verdict"] == "engine-dependent"
 
 
@@ -75,7 +77,7 @@ def test_falling_over_is_an_artefact(engine):
 
 @needs_both_engines
 def test_a_gait_that_goes_the_wrong_way_elsewhere_is_judged_by_its_task():
-    snake = SNAKE.with_oscillators(np.random.default_rng(99).uniform(1, 10, (8, 3)).round(2))
+    snake = SNAKE.with_parameters(np.random.default_rng(99).uniform(1, 10, 24).round(2))
     answer = checked(snake, task="forward", trial_seconds=15)
     rows = {row["key"]: row for row in answer["speeds"]}
     assert rows["engine_pybullet"]["speed"] > rows["original"]["speed"] / 2
@@ -90,7 +92,7 @@ def test_speed_that_the_task_does_not_reward_gets_no_verdict(only_mujoco):
 
 
 def test_a_robot_that_hardly_moves_gets_no_verdict(only_mujoco):
-    assert checked(SPIDER.with_oscillators([(1, 0, 0)] * 8))["verdict"] == "no verdict"
+    assert checked(SPIDER.with_parameters([1, 0, 0] * 8))["verdict"] == "no verdict"
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,7 @@ def test_a_fitness_of_ones_own_is_judged_from_what_lying_still_earns(
 def test_a_champion_of_an_unconverged_solver_does_not_get_its_speed_here(engine):
     champion = develop(read_genotype((DATA / "coarse_champion.txt").read_text()))
     bred_at = 0.022
-    assert run(engine, champion.robot, champion.controller(False), 30).speed < 0.6 * bred_at
+    assert run(engine, champion.robot, Oscillators.of(champion, False), 30).speed < 0.6 * bred_at
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from experiments_app.lab.locomotion.classics import CLASSICS
 from experiments_app.lab.locomotion.evolution import run as evolution
 from experiments_app.lab.locomotion.evolution import scoring
 from experiments_app.lab.locomotion.evolution.costs import LONGEST_BATCH, batches
+from experiments_app.lab.locomotion.evolution.payloads import Evaluated
 from experiments_app.lab.locomotion.settings import LocomotionSettings
 from experiments_app.lab.locomotion.study import STUDY
 from experiments_app.lab.physics import trial
@@ -133,7 +134,7 @@ def test_a_learner_records_its_speeds_values_and_curve():
     robot = result.robots[0]
     metrics, learned = robot.metrics, robot.learned
     assert result.steps[-1].trials == 2 * (1 + 20)
-    assert learned["start"] == [list(each) for each in CLASSICS["spider"].brain.oscillators]
+    assert learned["start"] == CLASSICS["spider"].controller(False).oscillators.tolist()
     assert metrics["learning_delta"] == metrics["speed"] - metrics["speed_before"] > 0
     assert [point[0] for point in learned["curve"]] == [13, 20]
     assert learned["curve"][-1][1] == robot.score
@@ -164,9 +165,10 @@ def test_a_stored_score_belongs_to_the_stored_gait_whoever_resumes_the_learner()
     while not (outcome := STUDY.work(payload, deadline=0)).done:
         # Another seed stands in for a processor that would propose other candidates.
         payload = outcome.data | {"seed": outcome.data["seed"] + 1}
-    (life,) = outcome.data["lives"]
-    robot = replace(result.robots[outcome.data["numbers"][0]], learned=life["learned"])
-    assert result.ask(robot, "replay")["speed"] == life["score"][0]
+    ((score, _, _, learned),) = Evaluated(**outcome.data).evaluations
+    gait = {"oscillators": learned.parameters}
+    robot = replace(result.robots[outcome.data["numbers"][0]], learned=gait)
+    assert result.ask(robot, "replay")["speed"] == score.speed
 
 
 def test_equal_learners_learn_afresh():

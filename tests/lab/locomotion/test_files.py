@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.definition import Definition
 from experiments_app.lab.locomotion.body.modules import FRONT, MAX_MODULES, Module
+from experiments_app.lab.locomotion.body.oscillator import STILL
 from experiments_app.lab.locomotion.body.phenotype import Phenotype
 from experiments_app.lab.locomotion.classics import CLASSICS
-from experiments_app.lab.locomotion.encodings.fixed_body import adult
-from experiments_app.lab.locomotion.encodings.lsystem.brain import STILL, Brain
+from experiments_app.lab.locomotion.controllers.sine import Oscillators
+from experiments_app.lab.locomotion.design import Design
 from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
 from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
 from experiments_app.lab.locomotion.formats.robot_file import read_robot, write_robot
@@ -52,7 +53,7 @@ ROBOT = BODY + BRAIN
 def test_a_hand_written_robot_is_read():
     walker = read_robot(ROBOT)
     assert walker.body[1:] == (("hinge", 0, 2, 270), ("brick", 1, 1, 0), ("sensor", 2, 3, 0))
-    assert walker.brain == (((2, 0.25, 3),), ((3, 1, 0.1),))
+    assert (walker.parameters, walker.connections) == ((2, 0.25, 3), ((3, 1, 0.1),))
     assert walker.notes == ()
 
 
@@ -88,7 +89,7 @@ def test_a_body_with_no_usable_brain_is_accepted_and_says_so(brain):
 
 def test_a_connection_that_our_controller_lacks_is_reported():
     walker = read_robot(ROBOT.replace("src: b", "src: c"))
-    assert walker.brain.connections == ()
+    assert walker.connections == ()
     assert "1 had to be left out" in walker.notes[0]
 
 
@@ -130,12 +131,12 @@ def test_a_damaged_robot_is_built_or_refused(at, removed, added):
         walker = read_robot(ROBOT[:at] + added + ROBOT[at + removed :])
     except InputError:
         return
-    assert len(walker.controller(feedback=True).oscillators) == len(walker.robot.hinges)
+    assert len(Oscillators.of(walker, True).oscillators) == len(walker.robot.hinges)
 
 
 def physics_of(walker):
     boxes = [box._replace(module=0) for box in walker.robot.boxes]
-    controller = [part.tolist() for part in walker.controller(feedback=True)]
+    controller = [part.tolist() for part in vars(Oscillators.of(walker, True)).values()]
     return boxes, walker.robot.hinges, walker.robot.sensors, walker.hinges, controller
 
 
@@ -150,7 +151,7 @@ def test_a_round_trip_keeps_body_and_brain():
 def test_the_longest_body_survives_a_round_trip_and_a_longer_one_is_refused():
     def snake(length):
         body = (Module("core"), *(Module("brick", i, FRONT) for i in range(length - 1)))
-        return write_robot(Phenotype(body, Brain(())), "snake")
+        return write_robot(Phenotype(body), "snake")
 
     assert len(read_robot(snake(MAX_MODULES)).body) == MAX_MODULES
     with pytest.raises(InputError, match="the body has 121 modules"):
@@ -204,7 +205,7 @@ def test_evaluate_lets_a_robot_learn_if_asked():
 
 
 def mass_and_hinges(result):
-    robot = adult(result.settings, result.champion).robot
+    robot = Design(result.settings).adult(result.champion).robot
     return pytest.approx(sum(box.mass for box in robot.boxes)), len(robot.hinges)
 
 

@@ -7,10 +7,11 @@ import pytest
 
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.locomotion.body.modules import FRONT, Module
-from experiments_app.lab.locomotion.body.phenotype import Gene, Phenotype
-from experiments_app.lab.locomotion.encodings.lsystem.brain import Brain, Oscillator
-from experiments_app.lab.locomotion.encodings.lsystem.genotype import Symbol
-from experiments_app.lab.locomotion.evolution.lamarck import taught_gait
+from experiments_app.lab.locomotion.body.phenotype import Phenotype
+from experiments_app.lab.locomotion.controllers.sine import Sine
+from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
+from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
+from experiments_app.lab.locomotion.evolution.lamarck import Teacher, taught
 from experiments_app.lab.locomotion.study import STUDY
 from experiments_app.lab.physics.engine import installed_engines
 from tests.lab.locomotion.runs import VECTORS, WALKERS, finish, run, run_of, stored, track
@@ -183,14 +184,29 @@ def test_each_sequel_starts_from_the_robot_itself():
 def chain(*hinges):
     """Each hinge is the weight that marks its symbol, and its inborn period."""
     body = (Module("core"), *(Module("hinge", i, FRONT) for i in range(len(hinges))))
-    genes = [Gene(Symbol("AJ1", (mark,)), "C", 0) for mark, _ in [(0, 0), *hinges]]
-    return Phenotype(body, Brain(tuple(Oscillator(p, 1, 1) for _, p in hinges)), tuple(genes))
+    marks = [mark for mark, _ in hinges]
+    ids = [(mark, marks[:at].count(mark)) for at, mark in enumerate(marks)]
+    return Phenotype(body, periods(*(period for _, period in hinges)), hinge_ids=ids)
+
+
+def periods(*values):
+    return [each for period in values for each in (period, 1, 1)]
 
 
 def test_lamarckian_lessons_follow_the_symbol_that_grew_each_hinge():
-    mother = chain((0.1, 2), (0.1, 2), (0.2, 3)), [[10, 0, 0], [20, 0, 0], [30, 0, 0]]
-    father = chain((0.2, 4), (0.3, 5)), [[40, 0, 0], [50, 0, 0]]
+    mother = Teacher(chain((0.1, 2), (0.1, 2), (0.2, 3)), periods(10, 20, 30))
+    father = Teacher(chain((0.2, 4), (0.3, 5)), periods(40, 50))
     child = chain((0.9, 7), (0.1, 2), (0.2, 4), (0.1, 2), (0.1, 2), (0.3, 5.5))
-    start = taught_gait(child, np.array(child.brain.oscillators, float), [mother, father])
+    start = taught(Sine(), child, child.parameters, [mother, father])
     # New; mother's first; father's, who is more alike; mother's second; one more; shifted by 0.5.
-    assert start[:, 0].tolist() == [7, 10, 40, 20, 2, 50.5]
+    assert start[::3] == [7, 10, 40, 20, 2, 50.5]
+
+
+def test_a_grown_hinge_keeps_its_id_when_other_modules_come_before_it():
+    old, new = "addf AJ1_0.1|2|3|4", "addf AJ1_0.9|2|3|4"
+    parent, child = (
+        develop(read_genotype(f"C C {symbols}\nB B\nAJ1 addf\nAJ2 B\nST B"))
+        for symbols in (f"{old} {old}", f"{new} {old} {old}")
+    )
+    assert len(set(child.hinge_ids)) == 3
+    assert child.hinge_ids[1:] == parent.hinge_ids

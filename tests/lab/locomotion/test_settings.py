@@ -11,6 +11,7 @@ from experiments_app.lab.locomotion.settings import LocomotionSettings
 from experiments_app.lab.locomotion.study import STUDY
 from experiments_app.lab.physics.engine import installed_engines
 from tests.lab.locomotion.runs import SMALL, WALKERS, evolve, run, run_of, track
+from tests.support.definitions import walkers
 
 GECKO, SNAKE = (write_robot(CLASSICS[name], name) for name in ("gecko", "snake"))
 LEARNING = {"learning_trials": 5, "population": 4, "offspring": 2, "generations": 2}
@@ -64,6 +65,7 @@ def scores(result):
 
 def test_every_setting_has_a_test_that_it_matters():
     tested_below = {"engine", "fitness_function"}
+    tested_below |= {"learner", "encoding", "controller", "metrics"}  # with plug-ins
     assert {*OF_THE_SEARCH, *PHYSICAL, *tested_below} == set(LocomotionSettings.model_fields)
 
 
@@ -156,7 +158,6 @@ def test_what_is_not_installed_can_be_read_but_not_run(monkeypatch, change, mess
         ({"terrain": "tilted", "tilt_degrees": -20, "friction": 0.3}, "friction: .* over 0.36"),
         ({"body": "file"}, "robot_file: is needed"),
         ({"robot_file": GECKO, "body": "snake"}, "body: should be “file”"),
-        ({"body": "snake", "genotype_file": WALKERS[0]["genotype"]}, "body: should be “evolved”"),
         ({"body": "file", "robot_file": "body: {type: Core}"}, "robot_file: .* no hinges"),
         ({"selection": "afpo", "offspring": 1}, "offspring: should be at least 2"),
     ],
@@ -175,3 +176,40 @@ def test_the_paper_preset_is_the_papers_design():
     assert "CMA-ES" in STUDY.methods(learning.settings)
     assert "CMA-ES" not in STUDY.methods(settings)
     assert STUDY.estimate(learning.settings) > 50 * STUDY.estimate(settings)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"tilt_degrees": 10}, "settings.tilt_degrees: has no effect.* terrain is “tilted”$"),
+        ({"inheritance": "lamarckian"}, "only when learning_trials is at least 1$"),
+        ({"learning_sigma": 2}, "only when learning_trials is at least 1$"),
+        ({"tournament_size": 3, "selection": "afpo"}, "only when selection is “tournament”$"),
+        ({"target_x": 2}, "only when task is “target”$"),
+        ({"genotype_file": WALKERS[0]["genotype"], "body": "snake"}, "body is “evolved”$"),
+    ],
+)
+def test_a_setting_that_counts_in_no_condition_opens_but_is_not_launched(values, message):
+    definition = Definition.parse({"study": "locomotion", "settings": values})
+    assert Definition.stored(definition.to_dict()) == definition
+    with pytest.raises(InputError, match=message):
+        definition.require_launchable()
+
+
+def test_a_value_may_count_in_only_some_conditions_but_in_one_it_must():
+    flat, tilted = {"name": "Flat"}, {"name": "Tilted", "terrain": "tilted"}
+    walkers(flat, tilted, tilt_degrees=10).require_launchable()
+    with pytest.raises(InputError, match=r"^conditions\.1\.tilt_degrees: has no effect"):
+        walkers(flat | {"tilt_degrees": 10}, tilted).require_launchable()
+
+
+@pytest.mark.parametrize("key", catalog.presets())
+def test_every_preset_can_be_launched(key):
+    Definition.from_preset(key).require_launchable()
+
+
+@pytest.mark.parametrize("key", LocomotionSettings.inert({"selection": "afpo", "body": "gecko"}))
+def test_a_setting_that_does_not_count_changes_nothing(key):
+    context = {"selection": "afpo", "body": "gecko", "generations": 2, "trial_seconds": 1}
+    value, _ = (OF_THE_SEARCH | PHYSICAL).get(key, (LocomotionSettings.fields()[key].default, {}))
+    assert scores(run(**context | {key: value})) == scores(run(**context))

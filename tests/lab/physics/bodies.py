@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from experiments_app.lab.locomotion.classics import CLASSICS
+from experiments_app.lab.locomotion.controllers.sine import Oscillators
 from experiments_app.lab.physics.engine import ENGINES, installed_engines
-from experiments_app.lab.physics.robot import Box, Controller, Hinge, Robot
+from experiments_app.lab.physics.robot import Box, Hinge, Robot
 from experiments_app.lab.physics.trial import Simulator
 from experiments_app.lab.physics.world import World
 
@@ -37,7 +38,7 @@ def idle(robot):
     """A controller that holds every hinge at rest."""
     hinges, sensors = len(robot.hinges), len(robot.sensors)
     oscillators = np.tile([1.0, 0, 0], (hinges, 1))
-    return Controller(oscillators, np.zeros((hinges, sensors)), np.zeros(hinges))
+    return Oscillators(oscillators, np.zeros((hinges, sensors)), np.zeros(hinges))
 
 
 def run(engine, robot=SPIDER, controller=GAIT, seconds=3, world=FLAT, precision=None, **options):

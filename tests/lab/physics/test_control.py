@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -49,7 +50,7 @@ def test_a_self_connection_feeds_the_previous_output_back():
 
 @each_engine
 def test_a_hinge_with_no_amplitude_stays_at_rest_while_the_others_move(engine):
-    gait = GAIT._replace(oscillators=GAIT.oscillators.copy())
+    gait = replace(GAIT, oscillators=GAIT.oscillators.copy())
     gait.oscillators[[0, 3], 2] = 0
     angles = run(engine, controller=gait, record=True).recording.angles
     assert np.flatnonzero(np.abs(angles).max(axis=0) < 0.08).tolist() == [0, 3]

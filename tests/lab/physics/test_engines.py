@@ -2,23 +2,16 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
 
-from benchmarks.physics_checks import (
-    LONE_CORE,
-    WORLDS,
-    frozen_check,
-    random_check,
-    turning_check,
-    walker_checks,
-)
-from benchmarks.physics_robots import calibration_walkers
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.locomotion.classics import CLASSICS
+from experiments_app.lab.locomotion.controllers.sine import Oscillators
 from experiments_app.lab.physics.engine import ENGINES, Precision, open_engine
 from experiments_app.lab.physics.trial import Simulator
 from experiments_app.lab.physics.world import Start, World, start_pose
@@ -34,6 +27,15 @@ from tests.lab.physics.bodies import (
     idle,
     run,
 )
+from tests.lab.physics.checks import (
+    LONE_CORE,
+    WORLDS,
+    frozen_check,
+    random_check,
+    turning_check,
+    walker_checks,
+)
+from tests.lab.physics.robots import calibration_walkers
 
 each_world = pytest.mark.parametrize("world", [FLAT, TILTED, ROUGH], ids=lambda w: w.terrain)
 ABSURD = Precision(steps_per_tick=1, iterations=1, rotor_inertia=0)
@@ -79,7 +81,7 @@ def test_a_trial_is_the_same_after_others_and_when_recorded(engine, world):
     alone = run(engine, world=world)
     run(engine, world=World("rough", friction=0.2), precision=ABSURD)
     with Simulator(engine, SPIDER, world) as simulator:
-        simulator.run(GAIT._replace(oscillators=GAIT.oscillators * 0.7), 1.3, Start.varied(1))
+        simulator.run(replace(GAIT, oscillators=GAIT.oscillators * 0.7), 1.3, Start.varied(1))
         again, recorded = simulator.run(GAIT, 3), simulator.run(GAIT, 3, record=True)
     assert alone.end.tolist() == again.end.tolist() == recorded.end.tolist()
 
@@ -88,7 +90,7 @@ def test_a_trial_is_the_same_after_others_and_when_recorded(engine, world):
 def test_recording_does_not_disturb_the_sensors(engine):
     walker = calibration_walkers()[0][0]
     plain, recorded, open_loop = (
-        run(engine, walker.robot, walker.controller(feedback), 10, record=record).end.tolist()
+        run(engine, walker.robot, Oscillators.of(walker, feedback), 10, record=record).end.tolist()
         for feedback, record in [(True, False), (True, True), (False, False)]
     )
     assert plain == recorded != open_loop

@@ -4,10 +4,10 @@ import mujoco
 import numpy as np
 import pytest
 
-from benchmarks.physics_robots import calibration_walkers
 from experiments_app.lab.physics.mjcf import to_mjcf
 from experiments_app.lab.physics.urdf import to_urdf
 from tests.lab.physics.bodies import BLOCK, SPIDER, needs_both_engines
+from tests.lab.physics.robots import calibration_walkers
 
 LONGEST = calibration_walkers()[0][-1].robot
 each_robot = pytest.mark.parametrize(

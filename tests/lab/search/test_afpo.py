@@ -3,6 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments_app.lab.search import afpo
+from experiments_app.lab.search.selections.afpo import Afpo
+from experiments_app.lab.search.selections.selection import Entrant
 from tests.lab.search.plain import plain_front, plain_rank, plain_thin
 
 seeded = settings(max_examples=200, deadline=None, derandomize=True)
@@ -37,3 +39,9 @@ def test_the_young_survive_beside_the_best_and_the_later_of_equals_wins():
     ages, fitness = [9, 4, 4, 5, 0], [8.0, 3.0, 3.0, 2.0, -np.inf]
     assert afpo.survivors(ages, fitness) == [0, 2, 4]
     assert afpo.survivors([], []) == []
+
+
+def test_a_newcomer_with_no_fitness_loses_to_older_robots_that_have_one():
+    scores_and_ages = [(5.0, 9), (4.0, 9), (3.0, 9), (None, 0)]
+    pool = [Entrant(number, *each, {}) for number, each in enumerate(scores_and_ages)]
+    assert Afpo().survivors(pool, 2, np.random.default_rng(1)) == [0, 1]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments_app.lab.search.selections.tournament import Tournaments
+from experiments_app.lab.search.tournament import Tournaments
 
 
 def played_out(scores, size, count, rng):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from .modules import SLOTS, Body, Cell, places
+from .modules import SLOTS, Body, flat_places
 
 
 def descriptors(body: Body) -> dict[str, float]:
@@ -10,8 +10,8 @@ def descriptors(body: Body) -> dict[str, float]:
     size = len(structure)
     children = Counter(body[index].parent for index in structure)
     types = Counter(module.type for module in body)
-    placed = places(body)
-    cells = [placed[index].cell for index in structure]
+    placed = flat_places(body)
+    cells = [placed[index].cell[:2] for index in structure]
     width, height = (max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
 
     extremities = sum(children[index] == 0 for index in structure[1:])
@@ -46,7 +46,7 @@ def descriptors(body: Body) -> dict[str, float]:
     }
 
 
-def _mirrored_share(cells: list[Cell]) -> float:
+def _mirrored_share(cells: list[tuple[int, int]]) -> float:
     """Of the modules off the y axis, the share with a module in their mirror cell."""
     filled = set(cells)
     mirrored = [(-x, y) in filled for x, y in cells if x]

@@ -1,14 +1,15 @@
 """The boxes and hinges of a body at rest. The modules are RoboGen's, as Revolve measures them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ...physics.robot import Box, Hinge, Robot, Vector
-from .modules import Body, ModuleType
+from .modules import Body, ModuleType, places
 
 
-class Part(NamedTuple):
+class Piece(NamedTuple):
     """A box in its module's frame, in millimetres and grams."""
 
     size: Vector  # forward, left, up
@@ -18,15 +19,15 @@ class Part(NamedTuple):
     left: float = 0.0
 
 
-PARTS: dict[ModuleType, tuple[Part, ...]] = {
-    "core": (Part((89, 89, 45), 0, 90),),
-    "brick": (Part((41, 41, 35.5), 19, 10.2),),
+PIECES: dict[ModuleType, tuple[Piece, ...]] = {
+    "core": (Piece((89, 89, 45), 0, 90),),
+    "brick": (Piece((41, 41, 35.5), 19, 10.2),),
     "hinge": (
-        Part((22, 35.75, 10), 11, 1.7),
-        Part((24.5, 25.75, 15), 26.525, 9, moves=True),
-        Part((1, 34, 34), 38.275, 0, moves=True, left=1),
+        Piece((22, 35.75, 10), 11, 1.7),
+        Piece((24.5, 25.75, 15), 26.525, 9, moves=True),
+        Piece((1, 34, 34), 38.275, 0, moves=True, left=1),
     ),
-    "sensor": (Part((4.1, 15.5, 31), 5, 3),),
+    "sensor": (Piece((4.1, 15.5, 31), 5, 3),),
 }
 # From the mount point forward to a module's hub, and from there out to each of its slots.
 HUB_AND_REACH = {"core": (0, 44.5), "brick": (19, 19), "hinge": (0, 38.775)}
@@ -55,23 +56,17 @@ class Frame(NamedTuple):
         )
         return abs(x) * MILLI, abs(y) * MILLI, abs(z) * MILLI
 
-    def child(self, parent: ModuleType, slot: int, orientation: int) -> "Frame":
-        ahead, left, up = self.forward, self.left, self.up
-        behind, right = _reversed(ahead), _reversed(left)
-        forward, left = ((behind, right), (ahead, left), (right, ahead), (left, behind))[slot]
-        for _ in range(orientation // 90):
-            left, up = up, _reversed(left)
-        hub, reach = HUB_AND_REACH[parent]
-        return Frame(_along(_along(self.origin, ahead, hub), forward, reach), forward, left, up)
-
 
 def frames(body: Body) -> list[Frame]:
     found = [Frame()]
-    for _, parent, slot, orientation in body[1:]:
-        found.append(found[parent].child(body[parent].type, slot, orientation))
+    for module, (_, forward, left, up) in zip(body[1:], places(body)[1:], strict=True):
+        parent, (hub, reach) = found[module.parent], HUB_AND_REACH[body[module.parent].type]
+        mount = _along(_along(parent.origin, parent.forward, hub), forward, reach)
+        found.append(Frame(mount, forward, left, up))
     return found
 
 
+@lru_cache(maxsize=16)  # a learner tries one body many times
 def build(body: Body) -> Robot:
     """The robot that an engine simulates. Its hinges are in the body's order."""
     boxes: list[Box] = []
@@ -85,10 +80,10 @@ def build(body: Body) -> Robot:
             x, y, z = map(float, frame.left)
             hinges.append(Hinge(inner, frame.point(PIVOT), (x, y, z)))
             outer_link[index] = len(hinges)
-        for part in PARTS[module.type]:
-            link = outer_link[index] if part.moves else inner
-            centre = frame.point(part.forward, part.left)
-            boxes.append(Box(link, centre, frame.extent(part.size), part.mass * MILLI, index))
+        for piece in PIECES[module.type]:
+            link = outer_link[index] if piece.moves else inner
+            centre = frame.point(piece.forward, piece.left)
+            boxes.append(Box(link, centre, frame.extent(piece.size), piece.mass * MILLI, index))
     sensors = tuple(i for i, box in enumerate(boxes) if body[box.module].type == "sensor")
     return Robot(tuple(boxes), tuple(hinges), sensors)
 
@@ -115,7 +110,3 @@ def _structure_then_sensors(body: Body) -> list[int]:
 def _along(point: Vector, axis: Vector, distance: float) -> Vector:
     (x, y, z), (dx, dy, dz) = point, axis
     return x + dx * distance, y + dy * distance, z + dz * distance
-
-
-def _reversed(axis: Vector) -> Vector:
-    return -axis[0], -axis[1], -axis[2]

@@ -1,104 +1,68 @@
-"""The two kinds of genome: a grammar that grows body and brain, and a gait for a fixed body."""
+"""With a fixed body, a genome is the controller's parameters."""
 
-from typing import Protocol
+from collections.abc import Sequence
 
-import numpy as np
 from numpy.random import Generator
 
-from ...core.records import Individual, Json
-from ...physics.robot import Floats
+from ...core.records import Json
+from ..body.oscillator import STILL, as_oscillators, as_parameters
 from ..body.phenotype import Phenotype
-from ..classics import CLASSICS
-from ..formats.robot_file import read_robot
-from ..settings import LocomotionSettings
-from .lsystem import variation
-from .lsystem.brain import OSCILLATOR_RANGE, STILL
-from .lsystem.develop import develop
-from .lsystem.genotype import Genotype, is_bloated, read_genotype, write_genotype
+from ..controllers import genes
+from ..controllers.controller import Controller
+from .encoding import Encoding
+
+Values = list[float]
 
 
-class Encoding(Protocol):
-    def random(self, rng: Generator) -> Json: ...
+class FixedBody(Encoding, arbitrary_types_allowed=True):
+    """`body` chooses it, so it is not among the encodings to choose from."""
 
-    def founder(self, number: int, rng: Generator) -> Json:
-        """A genome of generation 0."""
+    title = "Fixed body"
 
-    def child(self, parents: list[Json], mutated: bool, rng: Generator) -> Json:
-        """A copy of one parent or a cross of two."""
+    given: Phenotype
+    controller: Controller
+    source: str  # for the methods text
 
-    def phenotype(self, genome: Json) -> Phenotype:
-        """The robot as it is born."""
+    def random(self, rng: Generator) -> Values:
+        return genes.random_values(self.controller.parameters(self.given.body), rng)
 
-
-class Grammar:
-    """A genome is {"genotype": the text of a genotype file}."""
-
-    def __init__(self, max_modules: int, ancestor: str) -> None:
-        self._max_modules = max_modules
-        self._ancestor = ancestor
-
-    def random(self, rng: Generator) -> Json:
-        return _genome(variation.random_genotype(rng))
-
-    def founder(self, number: int, rng: Generator) -> Json:
-        if not self._ancestor:
-            return self.random(rng)
-        return self.child([{"genotype": self._ancestor}], number > 0, rng)
-
-    def child(self, parents: list[Json], mutated: bool, rng: Generator) -> Json:
-        first, *others = (read_genotype(parent["genotype"]) for parent in parents)
-        genotype = variation.crossover(first, others[0], rng) if others else first
-        if mutated:
-            genotype = variation.mutate(genotype, rng)
-        return _genome(first if is_bloated(genotype) else genotype)
-
-    def phenotype(self, genome: Json) -> Phenotype:
-        return develop(read_genotype(genome["genotype"]), self._max_modules)
-
-
-class Gait:
-    """A genome is {"oscillators": a period, phase and amplitude for each hinge}."""
-
-    def __init__(self, body: Phenotype) -> None:
-        self._body = body
-
-    def random(self, rng: Generator) -> Json:
-        return {"oscillators": random_gait(len(self._body.hinges), rng).tolist()}
-
-    def founder(self, number: int, rng: Generator) -> Json:
+    def founder(self, number: int, rng: Generator) -> Values:
         """The first founder walks as the body came, as far as it came with a gait."""
-        pairs = zip(self._body.brain.oscillators, self.random(rng)["oscillators"], strict=True)
-        return {"oscillators": [new if number or own == STILL else [*own] for own, new in pairs]}
+        drawn = self.random(rng)
+        if number or not self.controller.has_revolve_brain:
+            return drawn
+        pairs = zip(as_oscillators(self.given.parameters), as_oscillators(drawn), strict=True)
+        return list(as_parameters(new if own == STILL else own for own, new in pairs))
 
-    def child(self, parents: list[Json], mutated: bool, rng: Generator) -> Json:
-        gaits = np.array([parent["oscillators"] for parent in parents], dtype=float)
-        hinges = gaits.shape[1]
-        gait = gaits[rng.integers(len(gaits), size=hinges), np.arange(hinges)]
-        if mutated:
-            gait[rng.integers(hinges), rng.integers(3)] += rng.normal()
-        return {"oscillators": gait.tolist()}
+    def crossover(self, first: Values, second: Values, rng: Generator) -> Values:
+        """Each hinge's values come together from one parent or the other."""
+        groups, child = genes.loci(self.controller, self.given).values(), list(first)
+        for places, from_second in zip(groups, rng.integers(2, size=len(groups)), strict=True):
+            for place in places.values() if from_second else ():
+                child[place] = second[place]
+        return child
 
-    def phenotype(self, genome: Json) -> Phenotype:
-        return self._body.with_oscillators(genome["oscillators"])
+    def mutate(self, genome: Values, rng: Generator) -> Values:
+        return genes.mutated(self.controller, self.develop(genome), rng)
 
+    def develop(self, genome: Values) -> Phenotype:
+        return self.given.with_parameters(genome)
 
-def encoding(settings: LocomotionSettings) -> Encoding:
-    if settings.body == "evolved":
-        return Grammar(settings.max_modules, settings.genotype_file)
-    if settings.body == "file":
-        return Gait(read_robot(settings.robot_file))
-    return Gait(CLASSICS[settings.body])
+    def to_json(self, genome: Values) -> Json:
+        return {self.controller.key: self.controller.to_json(genome)}
 
+    def from_json(self, stored: Json) -> Values:
+        return self.controller.from_json(stored[self.controller.key])
 
-def adult(settings: LocomotionSettings, robot: Individual) -> Phenotype:
-    """A robot as it was scored, with whatever it learned."""
-    born = encoding(settings).phenotype(robot.genome)
-    return born.with_oscillators(robot.learned["oscillators"]) if robot.learned else born
+    def describe(self, genome: Values) -> Json:
+        return {}  # the page lists the parameters anyway
 
+    def differences(self, parent: Sequence[float], child: Sequence[float]) -> list[str]:
+        changed = sum(before != after for before, after in zip(parent, child, strict=True))
+        return [f"{changed} of {len(child)} values changed"] if changed else []
 
-def random_gait(hinges: int, rng: Generator) -> Floats:
-    return rng.uniform(*OSCILLATOR_RANGE, (hinges, 3)).round(variation.DECIMALS)
+    def typical_hinges(self) -> tuple[int, int]:
+        return len(self.given.hinges), len(self.given.hinges)
 
-
-def _genome(genotype: Genotype) -> Json:
-    return {"genotype": write_genotype(genotype)}
+    def methods(self) -> str:
+        return f"The body was fixed ({self.source}), and only its controller evolved."

@@ -2,103 +2,140 @@
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import TypedDict
+from typing import NamedTuple
 
-import numpy as np
 from numpy.random import Generator
 
 from ...core.records import Individual, Json
-from ...physics.robot import Floats
-from ...search.selections.tournament import Tournaments
+from ...search.selections.selection import Entrant
 from ..body.descriptors import descriptors
 from ..body.phenotype import Phenotype
-from ..encodings.fixed_body import encoding, random_gait
-from ..settings import LocomotionSettings
-from .evaluation import Gait
-from .lamarck import taught_gait
-from .selection import age_at
+from ..controllers.genes import random_values
+from ..design import Design
+from ..encodings.encoding import Genome
+from .lamarck import Teacher, taught
 from .streams import Stream
 
 
-class Newborn(TypedDict):
+class Offspring(NamedTuple):
+    """A robot that waits for its evaluation."""
+
     number: int
     parents: list[int]
     genome: Json
     metrics: dict[str, float]  # its body's, and its age
-    start: Gait | None  # where its learning begins, if it learns
-    likeness: str  # the same for robots that must score the same
+    start: list[float] | None  # the parameters at which its learning begins, if it learns
+    cache_key: str  # the same for robots that must score the same
+
+    def to_json(self) -> Json:
+        return dict(zip(_STORED_AS, self, strict=True))
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Offspring":
+        return cls(*(stored[key] for key in _STORED_AS))
 
 
-class Nursery:
-    def __init__(self, settings: LocomotionSettings, seed: int) -> None:
-        self._settings, self._seed = settings, seed
-        self._encoding = encoding(settings)
+_STORED_AS = ("number", "parents", "genome", "metrics", "start", "likeness")
 
-    def founders(self, numbers: Iterable[int]) -> list[Newborn]:
+
+class Breeder:
+    def __init__(self, design: Design, seed: int) -> None:
+        self._design, self._seed = design, seed
+
+    def founders(self, numbers: Iterable[int]) -> list[Offspring]:
         return [
-            self._newborn(number, self._encoding.founder(number, rng), rng)
+            self._born(number, self._design.encoding.founder(number, rng), rng)
             for number in numbers
             for rng in [Stream.BIRTH.generator(self._seed, number)]
         ]
 
-    def children(self, population: Sequence[Individual], generation: int) -> list[Newborn]:
-        settings = self._settings
-        by_age = settings.selection == "afpo"  # which selects survivors only
-        scores = [robot.score for robot in population]
-        tournaments = Tournaments(scores, 1 if by_age else settings.tournament_size)
+    def offspring(self, population: Sequence[Individual], generation: int) -> list[Offspring]:
+        design = self._design
+        settings, encoding, selection = design.settings, design.encoding, design.selection
+        pick_parents = selection.parent_picker(entrants(population, generation))
         first = settings.population + (generation - 1) * settings.offspring
         brood = []
         for number in range(first, first + settings.offspring):
             rng = Stream.BIRTH.generator(self._seed, number)
-            if by_age and number == first:
-                brood.append(self._newborn(number, self._encoding.random(rng), rng))
+            if number - first < selection.newcomers:
+                brood.append(self._born(number, encoding.random(rng), rng))
                 continue
-            crossed, mutated = rng.random(2) < (settings.crossover_rate, settings.mutation_rate)
-            parents = [population[i] for i in tournaments.winners(2 if crossed else 1, rng)]
-            genome = self._encoding.child([parent.genome for parent in parents], mutated, rng)
+            crosses, mutates = rng.random(2) < (settings.crossover_rate, settings.mutation_rate)
+            wanted = min(2 if crosses else 1, len(population))
+            parents = picked(design, population, pick_parents(wanted, rng), wanted)
+            genomes = [encoding.from_json(parent.genome) for parent in parents]
+            genome = encoding.offspring(genomes, bool(mutates), rng)
             age = max(age_at(parent, generation) for parent in parents)
-            brood.append(self._newborn(number, genome, rng, parents, age))
+            brood.append(self._born(number, genome, rng, parents, age))
         return brood
 
-    def _newborn(
+    def _born(
         self,
         number: int,
-        genome: Json,
+        genome: Genome,
         rng: Generator,
         parents: Sequence[Individual] = (),
         age: float = 0,
-    ) -> Newborn:
-        walker = self._encoding.phenotype(genome)
+    ) -> Offspring:
+        design = self._design
+        walker = design.develop(genome)
         shape = descriptors(walker.body)
-        learns = self._settings.learning_trials and walker.hinges
-        return {
-            "number": number,
-            "parents": [parent.number for parent in parents],
-            "genome": genome,
-            "metrics": {"size": shape.pop("absolute_size"), **shape, "age": age},
-            "start": self._first_gait(walker, parents, rng) if learns else None,
-            "likeness": f"#{number}" if learns else self._likeness(walker),
-        }
+        start = self._first_values(walker, parents, rng) if learns(design, walker) else None
+        return Offspring(
+            number,
+            [parent.number for parent in parents],
+            design.encoding.to_json(genome),
+            {"size": shape.pop("absolute_size"), **shape, "age": age},
+            start,
+            f"#{number}" if start else self._cache_key(walker),
+        )
 
-    def _first_gait(self, walker: Phenotype, parents: Sequence[Individual], rng: Generator) -> Gait:
-        gait = untaught_gait(self._settings, walker, rng)
-        if self._settings.inheritance == "lamarckian":
-            teachers = [
-                (self._encoding.phenotype(parent.genome), parent.learned["oscillators"])
-                for parent in parents
-                if parent.learned
-            ]
-            gait = taught_gait(walker, gait, teachers)
-        return gait.tolist()
+    def _first_values(
+        self, walker: Phenotype, parents: Sequence[Individual], rng: Generator
+    ) -> list[float]:
+        design = self._design
+        values = untaught(design, walker, rng)
+        if not design.settings.is_lamarckian:
+            return values
+        teachers = [
+            Teacher(design.newborn(parent.genome), design.controller.from_json(learned))
+            for parent in parents
+            if parent.learned and (learned := parent.learned[design.controller.key])
+        ]
+        return taught(design.controller, walker, values, teachers)
 
-    def _likeness(self, walker: Phenotype) -> str:
-        oscillators, connections = walker.brain
-        what_counts = (walker.body, oscillators, connections if self._settings.feedback else ())
-        text = repr([[*map(tuple, rows)] for rows in what_counts])
+    def _cache_key(self, walker: Phenotype) -> str:
+        text = repr(([*map(tuple, walker.body)], self._design.controller.cache_key(walker)))
         return blake2b(text.encode(), digest_size=8).hexdigest()
 
 
-def untaught_gait(settings: LocomotionSettings, walker: Phenotype, rng: Generator) -> Floats:
-    if settings.learning_start == "random":
-        return random_gait(len(walker.hinges), rng)
-    return np.array(walker.brain.oscillators, dtype=float)
+def learns(design: Design, walker: Phenotype) -> bool:
+    return bool(design.settings.learning_trials and walker.hinges and walker.parameters)
+
+
+def untaught(design: Design, walker: Phenotype, rng: Generator) -> list[float]:
+    """Where a robot starts learning, but for what its parents learned."""
+    if design.settings.learning_start == "random":
+        return random_values(design.controller.parameters(walker.body), rng)
+    return list(walker.parameters)
+
+
+def age_at(robot: Individual, generation: int) -> int:
+    return int(robot.metrics["age"] or 0) + generation - robot.born
+
+
+def entrants(robots: Sequence[Individual], generation: int) -> list[Entrant]:
+    """The robots as a selection sees them."""
+    return [Entrant(r.number, r.score, age_at(r, generation), r.metrics) for r in robots]
+
+
+def picked(
+    design: Design, robots: Sequence[Individual], places: Iterable[int], most: int
+) -> list[Individual]:
+    """The robots at the places that a selection gave."""
+    places = list(places)
+    is_valid = all(0 <= place < len(robots) for place in places)
+    if not (is_valid and 0 < len(set(places)) == len(places) <= most):
+        wanted = f"1 to {most} different places from 0 to {len(robots) - 1}"
+        raise design.selection.fault(f"should pick {wanted}, but picked {places[:20]}")
+    return [robots[place] for place in places]

@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 
+from ...core.errors import InputError
 from ...physics.engine import cpu_seconds
-from ..encodings.fixed_body import encoding
+from ..design import Design
+from ..encodings.encoding import FIRST_HINGES, LAST_HINGES
 from ..settings import LocomotionSettings
 from .evaluation import trials_of
-from .streams import Stream
 
 # A job costs about 5 ms of bookkeeping, and workers wait for a generation's last job to end.
 LONGEST_BATCH = 0.7
 SHORTEST_BATCH = 0.04
 SHARE_OF_THE_REST = 0.45
 
-# From runs of the paper's design: robots start small, and grow for about 15 generations.
-FIRST_HINGES, LAST_HINGES, GENERATIONS_OF_GROWTH = 6, 17, 15
+GENERATIONS_OF_GROWTH = 15
 NEW_SHARE = 0.55  # of children; the rest repeat an earlier robot
 SECONDS_PER_BIRTH = 0.004
 
 
-def lifetime_cost(settings: LocomotionSettings, hinges: int) -> float:
+def evaluation_cost(settings: LocomotionSettings, hinges: int) -> float:
     trial = cpu_seconds(settings.engine, hinges, settings.trial_seconds)
     return SECONDS_PER_BIRTH + trials_of(settings, hinges) * trial
 
@@ -39,16 +39,14 @@ def batches(costs: Sequence[float]) -> list[list[int]]:
 
 
 def run_cost(settings: LocomotionSettings) -> float:
-    first, last = FIRST_HINGES, LAST_HINGES
-    if settings.body != "evolved" or settings.genotype_file:
-        genomes = encoding(settings)
-        first = len(genomes.phenotype(genomes.founder(0, Stream.BIRTH.generator(0, 0))).hinges)
-        last = max(first, last) if settings.genotype_file else first
+    try:
+        first, last = Design(settings).encoding.typical_hinges()
+    except InputError:  # its encoding or controller is no longer installed
+        first, last = FIRST_HINGES, LAST_HINGES
 
     def cost_at(generation: int) -> float:
         hinges = round(first + (last - first) * generation / GENERATIONS_OF_GROWTH)
-        evolved = settings.body == "evolved"
-        return lifetime_cost(settings, min(hinges, settings.max_modules - 1) if evolved else hinges)
+        return evaluation_cost(settings, hinges)
 
     growing = min(settings.generations, GENERATIONS_OF_GROWTH)
     a_child_each = sum(map(cost_at, range(1, growing)))

@@ -1,52 +1,29 @@
 """A worker's part of a run: new robots take their trials, and learn if the settings say so."""
 
-from collections.abc import Callable
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, NotRequired, TypedDict
 
-import numpy as np
-from numpy.random import Generator
-from numpy.typing import ArrayLike
+from cachetools import LRUCache
 
-from ...core.records import Json, Outcome
+from ...core.records import Outcome
 from ...physics.suspension import SuspendedError
-from ...search.learners.cma_es import Learner
+from ...physics.trial import Simulator
+from ...search.learners.learner import Space
+from ...search.learning import Learning
 from ..body.geometry import is_self_touching
 from ..body.phenotype import Phenotype
-from ..encodings.fixed_body import encoding
+from ..controllers.brain import Brain
+from ..controllers.controller import Parameter
+from ..design import Design
 from ..settings import LocomotionSettings
-from .scoring import SELF_TOUCHING, Score, Stopwatch, open_simulator, run_trial
+from .payloads import Attempt, Batch, Evaluated, Evaluation, Learned
+from .scoring import SELF_TOUCHING, Score, needs_recording, open_simulator, score_of
+from .stopwatch import Stopwatch
 from .streams import Stream
 
-LEARNING_BOUND = 10.0  # a trial clips each value to this; CMA-ES itself is unbounded
-
-Gait = list[list[float]]  # period, phase and amplitude for each hinge
-
-
-class Learned(TypedDict):
-    """An individual's `learned`."""
-
-    start: Gait
-    oscillators: Gait
-    curve: list[list[float | None]]  # trials so far, best fitness so far, the generation's mean
-
-
-class Life(TypedDict):
-    """How a robot fared. Scores are `Score`s as lists."""
-
-    score: list
-    trials: int
-    failed_trials: int
-    before: NotRequired[list]
-    learned: NotRequired[Learned]
-
-
-class Attempt(NamedTuple):
-    """One of a learner's trials."""
-
-    candidate: list[float]
-    score: Score
+# Learning that a deadline cut short. Resuming from the start would cost a slow learner dearly.
+_interrupted: LRUCache[Hashable, Learning] = LRUCache(16)
 
 
 def trials_of(settings: LocomotionSettings, hinges: int) -> int:
@@ -54,98 +31,93 @@ def trials_of(settings: LocomotionSettings, hinges: int) -> int:
     return 1 + (settings.learning_trials if hinges else 0)
 
 
-def single_trial(score: Score) -> Life:
-    failed = score.speed is None and score.note != SELF_TOUCHING
-    return {"score": list(score), "trials": 1, "failed_trials": int(failed)}
-
-
-def live(payload: Json, deadline: float) -> Outcome:
-    """Score a job's `robots`. At the deadline, the payload gains `lives` and `attempts`."""
-    settings = LocomotionSettings.parse(payload["settings"])
-    robots, lives = payload["robots"], list(payload.get("lives", ()))
-    attempts = [Attempt(values, Score(*score)) for values, score in payload.get("attempts", ())]
-    stopwatch = Stopwatch(deadline)
-    for robot in robots[len(lives) :]:
-        walker = encoding(settings).phenotype(robot["genome"])
-        rng = Stream.LEARNING.generator(payload["seed"], robot["number"])
-        life = Lifetime(settings, walker, stopwatch, attempts).go_on(robot["start"], rng)
-        if life is None:
-            progress = {"lives": lives, "attempts": [[a.candidate, [*a.score]] for a in attempts]}
-            done = len(lives) + len(attempts) / trials_of(settings, len(walker.hinges))
-            return stopwatch.outcome(payload | progress, False, done / len(robots))
-        lives.append(life)
-        attempts = []
-    numbers = [robot["number"] for robot in robots]
-    return stopwatch.outcome({"numbers": numbers, "lives": lives})
+def evaluate_batch(batch: Batch, deadline: float) -> Outcome:
+    design, stopwatch = Design(LocomotionSettings.stored(batch.settings)), Stopwatch(deadline)
+    for number, genome, start in batch.robots[len(batch.evaluations) :]:
+        walker = design.newborn(genome)
+        evaluator = Evaluator(design, walker, (batch.seed, number), stopwatch, batch.attempts)
+        if not (evaluation := evaluator.evaluate(start)):
+            share = len(batch.attempts) / trials_of(design.settings, len(walker.hinges))
+            fraction = (len(batch.evaluations) + share) / len(batch.robots)
+            return stopwatch.outcome(batch.to_json(), False, fraction)
+        batch.evaluations.append(evaluation)
+        batch.attempts = []
+    numbers = [robot.number for robot in batch.robots]
+    return stopwatch.outcome(Evaluated(numbers=numbers, evaluations=batch.evaluations).to_json())
 
 
 @dataclass
-class Lifetime:
-    settings: LocomotionSettings
+class Evaluator:
+    design: Design
     walker: Phenotype
+    identity: tuple[int, int]  # the run's seed and the robot's number
     stopwatch: Stopwatch
-    attempts: list[Attempt]  # gains each trial of a learner; the first is "before"
+    attempts: list[Attempt]  # gains each of a learner's trials
 
-    def go_on(self, start: Gait | None, rng: Generator) -> Life | None:
-        """The robot's whole life, or None if the deadline came first. With a `start`, it learns."""
-        settings, robot = self.settings, self.walker.robot
+    def evaluate(self, start: list[float] | None) -> Evaluation | None:
+        """None if the deadline came first. With a `start`, the robot learns."""
         if self.stopwatch.expired:
             return None
-        if is_self_touching(robot):
-            return single_trial(Score(None, None, SELF_TOUCHING))
-        inborn = self.walker.controller(settings.feedback)
+        if is_self_touching(self.walker.robot):
+            return Evaluation.of_one_trial(Score(None, None, SELF_TOUCHING))
         with self.stopwatch:
-            simulator = open_simulator(settings, robot)
+            simulator = open_simulator(self.design.settings, self.walker.robot)
         with suppress(SuspendedError), simulator:
-
-            def score(gait: ArrayLike) -> Score:
-                controller = inborn._replace(oscillators=np.asarray(gait))
-                with self.stopwatch:
-                    body, deadline = self.walker.body, self.stopwatch.deadline
-                    return run_trial(settings, simulator, body, controller, deadline)[0]
-
-            if start is None:
-                return single_trial(score(inborn.oscillators))
-            return self._learn(start, score, rng)
+            if start is not None:
+                return self._learn(simulator, start)
+            return Evaluation.of_one_trial(self._try(simulator, self.walker.parameters, last=True))
         return None
 
-    def _learn(
-        self, start: Gait, score: Callable[[ArrayLike], Score], rng: Generator
-    ) -> Life | None:
-        settings, attempts = self.settings, self.attempts
+    def _try(self, simulator: Simulator, values: Sequence[float], last: bool = False) -> Score:
+        """The `last` trial is the one that further metrics measure."""
+        design = self.design
+        brain = Brain(design.controller, self.walker.with_parameters(values))
+        metrics = design.robot_metrics.values() if last else ()
+        record = needs_recording(design) or any(metric.needs_recording for metric in metrics)
+        with self.stopwatch:
+            seconds, deadline = design.settings.trial_seconds, self.stopwatch.deadline
+            trial = simulator.run(brain, seconds, record=record, deadline=deadline)
+            return score_of(design, self.walker.body, trial, measured=last)
+
+    def _learn(self, simulator: Simulator, start: list[float]) -> Evaluation | None:
+        controller, attempts = self.design.controller, self.attempts
+        parameters = controller.parameters(self.walker.body)
         if not attempts:
-            attempts.append(Attempt(np.ravel(start).tolist(), score(start)))
-        before = attempts[0]
+            attempts.append(Attempt(start, self._try(simulator, start)))
+        before = attempts[0].score
         # A Lamarckian child must not end slower than the gait that it was given.
-        to_beat = before.score.fitness if settings.inheritance == "lamarckian" else None
-        sigma, budget = settings.learning_sigma, settings.learning_trials
-        learner = Learner(before.candidate, sigma, budget, rng, to_beat)
-        for earlier in attempts[1:]:
-            learner.tell(earlier.candidate, earlier.score.fitness)
-        while not learner.done:
-            candidate = learner.ask()
-            attempts.append(Attempt(candidate, score(_gait(candidate))))
-            learner.tell(candidate, attempts[-1].score.fitness)
-            if self.stopwatch.expired and not learner.done:
+        to_beat = before.fitness if self.design.settings.is_lamarckian else None
+        key = self.design.settings, self.walker, self.identity, tuple(start), to_beat
+        learning = _interrupted[key] = self._resumed(key, parameters, to_beat)
+        while not learning.done:
+            candidate = learning.ask()
+            score = self._try(simulator, controller.clip(candidate, parameters))
+            attempts.append(Attempt(candidate, score))
+            learning.tell(candidate, score.fitness)
+            if self.stopwatch.expired and not learning.done:
                 return None
 
-        if learner.best_trial is None and to_beat is not None:
-            gait, after = start, before.score
+        if learning.best_trial is None and to_beat is not None:
+            kept, score = start, before
         else:
-            best = attempts[1 + (learner.best_trial or 0)]
-            gait, after = _gait(best.candidate), best.score
-        return {
-            "score": list(after),
-            "trials": len(attempts),
-            "failed_trials": sum(attempt.score.speed is None for attempt in attempts),
-            "before": list(before.score),
-            "learned": {
-                "start": start,
-                "oscillators": gait,
-                "curve": [list(point) for point in learner.curve],
-            },
-        }
+            candidate, score = attempts[1 + (learning.best_trial or 0)]
+            kept = controller.clip(candidate, parameters)
+        if self.design.robot_metrics:
+            score = score._replace(measures=self._try(simulator, kept, last=True).measures)
+        del _interrupted[key]
+        failed = sum(attempt.score.speed is None for attempt in attempts)
+        return Evaluation(score, len(attempts), failed, Learned(before, kept, learning.curve))
 
-
-def _gait(candidate: list[float]) -> Gait:
-    return np.clip(candidate, -LEARNING_BOUND, LEARNING_BOUND).reshape(-1, 3).tolist()
+    def _resumed(
+        self, key: Hashable, parameters: Sequence[Parameter], to_beat: float | None
+    ) -> Learning:
+        first, *others = self.attempts
+        tried = [(candidate, score.fitness) for candidate, score in others]
+        learning = _interrupted.pop(key, None)
+        if not (learning and tried and learning.can_resume(tried)):
+            low, high = [each.low for each in parameters], [each.high for each in parameters]
+            space = Space(list(first.candidate), low, high, self.design.settings.learning_trials)
+            rng = Stream.LEARNING.generator(*self.identity)
+            learning = Learning(self.design.learner, space, rng, to_beat)
+        learning.resume(tried)
+        return learning

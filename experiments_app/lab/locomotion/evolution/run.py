@@ -1,21 +1,20 @@
 """A run from one generation to the next. All of it happens between jobs, so it has to be quick."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from ...core.records import Individual, Job, Json, Sample, Step
 from ...core.sampling import next_sampled
+from ..design import Design
+from ..metrics.standard import ROBOT_METRICS, SAMPLE_METRICS, best_of, mean_of
 from ..settings import LocomotionSettings
-from .breeding import Newborn, Nursery
-from .costs import batches, lifetime_cost
-from .evaluation import Life, single_trial
-from .metrics import SAMPLE_METRICS, population_metrics
-from .scoring import SELF_TOUCHING, Score
-from .selection import pareto_front, survivors
+from .breeding import Breeder, Offspring, age_at, entrants, picked
+from .costs import batches, evaluation_cost
+from .payloads import Batch, Evaluated, Evaluation, Unscored
+from .scoring import SELF_TOUCHING, Score, defined
 from .streams import Stream
 
-LIVES = "lives"  # the kind of an evolving run's jobs
 REMEMBERED_ROBOTS = 20_000  # bounds the state; forgetting one costs only a repeated simulation
 # A run opens with a few small founders, so that there is soon something to watch.
 OPENING_CANDIDATES, OPENING_HINGES = 16, 3
@@ -26,10 +25,10 @@ OPENING_ROBOTS, OPENING_LEARNERS = 6, 2
 class Evolution:
     settings: LocomotionSettings
     seed: int
-    waiting: list[Newborn]  # for their scores; bred even after the last generation, for extending
+    waiting: list[Offspring]  # bred even after the last generation, for extending
     generation: int = 0  # of those waiting
     population: list[Individual] = field(default_factory=list)  # by number
-    remembered: dict[str, list] = field(default_factory=dict)  # likeness → score, oldest first
+    remembered: dict[str, Score] = field(default_factory=dict)  # by cache key, oldest first
     champion: int | None = None
     champion_fitness: float | None = None
     robots: int = 0
@@ -38,130 +37,145 @@ class Evolution:
     failed_trials: int = 0
     self_touching: int = 0
 
+    def __post_init__(self) -> None:
+        self._design = Design(self.settings)
+
     @classmethod
     def start(cls, settings: LocomotionSettings, seed: int) -> Self:
-        def unsuitability(newborn: Newborn) -> tuple[bool, float]:
-            spare_hinges = newborn["metrics"]["hinge_count"] - OPENING_HINGES
+        def unsuitability(founder: Offspring) -> tuple[bool, float]:
+            spare_hinges = founder.metrics["hinge_count"] - OPENING_HINGES
             return spare_hinges < 0, abs(spare_hinges)
 
         numbers = range(min(settings.population, OPENING_CANDIDATES))
-        candidates = sorted(Nursery(settings, seed).founders(numbers), key=unsuitability)
+        candidates = sorted(Breeder(Design(settings), seed).founders(numbers), key=unsuitability)
         count = OPENING_LEARNERS if settings.learning_trials else OPENING_ROBOTS
         opening = candidates[: min(count, settings.population - 1)]
-        return cls(settings, seed, sorted(opening, key=lambda newborn: newborn["number"]))
+        return cls(settings, seed, sorted(opening, key=lambda founder: founder.number))
 
     @classmethod
     def from_json(cls, state: Json) -> Self:
         decoded: Json = {
-            "settings": LocomotionSettings.parse(state["settings"]),
+            "settings": LocomotionSettings.stored(state["settings"]),
+            "waiting": [Offspring.from_json(each) for each in state["waiting"]],
             "population": [Individual(*row) for row in state["population"]],
-            "remembered": {likeness: score for likeness, *score in state["remembered"]},
+            "remembered": {key: Score(*score) for key, *score in state["remembered"]},
         }
         return cls(**state | decoded)
 
     def to_json(self) -> Json:
         columns = [column.name for column in fields(Individual)]
         remembered = list(self.remembered.items())[-REMEMBERED_ROBOTS:]
-        return vars(self) | {
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {
             "settings": self.settings.model_dump(mode="json"),
+            "waiting": [each.to_json() for each in self.waiting],
             "population": [[getattr(robot, name) for name in columns] for robot in self.population],
-            "remembered": [[likeness, *score] for likeness, score in remembered],
+            "remembered": [[key, *score] for key, score in remembered],
         }
 
     def jobs(self) -> list[Job]:
         if self.generation >= self.settings.generations:
             return []
         new = list(self._never_scored())
-        costs = [lifetime_cost(self.settings, int(n["metrics"]["hinge_count"])) for n in new]
+        costs = [evaluation_cost(self.settings, int(each.metrics["hinge_count"])) for each in new]
         share_per_second = len(self.waiting) / self._robots_in_all / (sum(costs) or 1)
-        settings = self.settings.model_dump(mode="json", exclude={"genotype_file"})
+        settings = self.settings.model_dump(mode="json")
         jobs = []
         # A generation of nothing but repeats still needs a job, since having none ends a run.
         for batch in batches(costs) or [[]]:
-            robots = [
-                {
-                    "number": newborn["number"],
-                    "genome": newborn["genome"],
-                    "start": newborn["start"],
-                }
-                for newborn in (new[index] for index in batch)
-            ]
-            payload = {"kind": LIVES, "settings": settings, "seed": self.seed, "robots": robots}
+            robots = [Unscored(new[i].number, new[i].genome, new[i].start) for i in batch]
+            payload = Batch(settings=settings, seed=self.seed, robots=robots).to_json()
             jobs.append(Job(payload, share_per_second * sum(costs[index] for index in batch)))
         return jobs
 
-    def absorb(self, results: Sequence[Json]) -> Step:
-        lives: dict[int, Life] = {}
+    def absorb(self, results: Sequence[Evaluated]) -> Step:
+        evaluations: dict[int, Evaluation] = {}
         for result in results:
-            lives.update(zip(result["numbers"], result["lives"], strict=True))
-        born = [self._admit(newborn, lives.get(newborn["number"])) for newborn in self.waiting]
+            evaluations.update(zip(result.numbers, result.evaluations, strict=True))
+        born = [self._admit(each, evaluations.get(each.number)) for each in self.waiting]
         pool = sorted(self.population + born, key=lambda robot: robot.number)
-        nursery, generation = Nursery(self.settings, self.seed), self.generation
+        breeder, generation = Breeder(self._design, self.seed), self.generation
 
-        if len(pool) < self.settings.population:
+        if self.robots < self.settings.population:
             self.population, scored = pool, {robot.number for robot in pool}
             others = (n for n in range(self.settings.population) if n not in scored)
-            self.waiting = nursery.founders(others)
+            self.waiting = breeder.founders(others)
             return self._step(born)
 
-        rng = Stream.SURVIVAL.generator(self.seed, generation)
-        self.population = survivors(self.settings, pool, generation, rng)
+        self.population = self._survivors(pool)
         alive = {robot.number for robot in self.population}
         is_sampled = next_sampled(generation, self.settings.generations) == generation
-        samples = [self._sample()] if is_sampled else []
-        by_age = self.settings.selection == "afpo"
+        samples, front = [self._sample()] if is_sampled else [], self._front()
         self.generation += 1
-        self.waiting = nursery.children(self.population, self.generation)
-        return self._step(
-            born,
-            samples=samples,
-            deaths={robot.number: generation for robot in pool if robot.number not in alive},
-            front=pareto_front(self.population, generation) if by_age else (),
-        )
+        self.waiting = breeder.offspring(self.population, self.generation)
+        deaths = {robot.number: generation for robot in pool if robot.number not in alive}
+        return self._step(born, samples=samples, deaths=deaths, front=front)
 
     @property
     def _robots_in_all(self) -> int:
         return self.settings.population + self.settings.offspring * (self.settings.generations - 1)
 
-    def _never_scored(self) -> Iterator[Newborn]:
+    def _never_scored(self) -> Iterator[Offspring]:
         seen = set(self.remembered)
-        for newborn in self.waiting:
-            if newborn["likeness"] not in seen:
-                seen.add(newborn["likeness"])
-                yield newborn
+        for each in self.waiting:
+            if each.cache_key not in seen:
+                seen.add(each.cache_key)
+                yield each
 
-    def _admit(self, newborn: Newborn, lived: Life | None) -> Individual:
-        """Count a robot in. One that has not lived takes the score of its earlier double."""
-        life = lived or single_trial(Score(*self.remembered[newborn["likeness"]]))
-        score, number = Score(*life["score"]), newborn["number"]
-        if not newborn["start"]:
-            self.remembered[newborn["likeness"]] = life["score"]
+    def _survivors(self, pool: list[Individual]) -> list[Individual]:
+        size, rng = self.settings.population, Stream.SURVIVAL.generator(self.seed, self.generation)
+        places = self._design.selection.survivors(entrants(pool, self.generation), size, rng)
+        return sorted(picked(self._design, pool, places, size), key=lambda robot: robot.number)
+
+    def _front(self) -> list[Individual]:
+        """Each member with the age that it has now."""
+        places = self._design.selection.front(entrants(self.population, self.generation))
+        return [
+            replace(robot, metrics={**robot.metrics, "age": age_at(robot, self.generation)})
+            for robot in (self.population[place] for place in places)
+        ]
+
+    def _admit(self, child: Offspring, fresh: Evaluation | None) -> Individual:
+        """Count a robot in. One that was not evaluated takes the score of its earlier double."""
+        evaluation = fresh or Evaluation.of_one_trial(self.remembered[child.cache_key])
+        score = evaluation.score
+        if not child.start:
+            self.remembered[child.cache_key] = score
         self.robots += 1
-        self.trials += life["trials"]
-        self.failed_trials += life["failed_trials"]
+        self.trials += evaluation.trials
+        self.failed_trials += evaluation.failed_trials
         if score.note == SELF_TOUCHING:
             self.self_touching += 1
-        elif lived:
-            self.simulations += life["trials"]
-        self._challenge(number, score.fitness)
+        elif fresh:
+            self.simulations += evaluation.trials
+        self._challenge(child.number, score.fitness)
 
         # In a learning run, a robot without hinges is as fast after as before.
-        first_score = Score(*life.get("before", score))
+        first_score = evaluation.learned.before if evaluation.learned else score
         before = first_score.speed if self.settings.learning_trials else None
+        delta = None if before is None or score.speed is None else score.speed - before
         metrics = {
             "speed": score.speed,
             "fitness": score.fitness,
             "speed_before": before,
-            "learning_delta": None
-            if before is None or score.speed is None
-            else score.speed - before,
-            **newborn["metrics"],
+            "learning_delta": delta,
+            **child.metrics,
+            **(score.measures or dict.fromkeys(self._design.robot_metrics)),
         }
-        learned = dict(life["learned"]) if "learned" in life else None
-        genome, parents = newborn["genome"], newborn["parents"]
+        number, parents, genome = child[:3]
+        learned = self._learned(child, evaluation)
         return Individual(
             number, self.generation, genome, score.fitness, metrics, parents, learned, score.note
         )
+
+    def _learned(self, child: Offspring, evaluation: Evaluation) -> Json | None:
+        if not (child.start and evaluation.learned):
+            return None
+        controller = self._design.controller
+        return {
+            "start": controller.to_json(child.start),
+            controller.key: controller.to_json(evaluation.learned.parameters),
+            "curve": [list(point) for point in evaluation.learned.curve],
+        }
 
     def _challenge(self, number: int, fitness: float | None) -> None:
         """The champion is the fittest robot ever born, and the earliest of equals."""
@@ -171,13 +185,22 @@ class Evolution:
             self.champion, self.champion_fitness = number, fitness
 
     def _sample(self) -> Sample:
-        metrics = population_metrics(self.population) | {
+        design, alive = self._design, self.population
+        standard = {
+            **{f"{metric.key}_mean": mean_of(alive, metric.key) for metric in ROBOT_METRICS},
+            **{f"{key}_best": best_of(alive, key) for key in ("speed", "fitness")},
             "champion_fitness": self.champion_fitness,
             "failed_trials": self.failed_trials,
             "self_touching": self.self_touching,
         }
-        ordered = {metric.key: metrics[metric.key] for metric in SAMPLE_METRICS}
-        return Sample(self.generation, self.robots, self.trials, self.champion, ordered)
+        selections = design.selection.measure(entrants(alive, self.generation))
+        metrics = {
+            **{metric.key: standard[metric.key] for metric in SAMPLE_METRICS},
+            **{f"{key}_mean": mean_of(alive, key) for key in design.robot_metrics},
+            **{k: defined(each.measure(alive)) for k, each in design.population_metrics.items()},
+            **{each.key: defined(selections.get(each.key)) for each in design.selection.metrics},
+        }
+        return Sample(self.generation, self.robots, self.trials, self.champion, metrics)
 
     def _step(self, born: list[Individual], **more: Any) -> Step:
         progress = self.robots / self._robots_in_all

@@ -10,8 +10,8 @@ from ...core.errors import InputError
 from ...core.records import Json
 from ...core.text_files import refuse_other_kinds
 from ..body.modules import MAX_MODULES, SLOTS, Body, Module, ModuleType
-from ..body.phenotype import Phenotype
-from ..encodings.lsystem.brain import STILL, Brain, Connection, Oscillator
+from ..body.oscillator import STILL, Oscillator, as_oscillators, as_parameters
+from ..body.phenotype import Connection, Phenotype
 from .yaml_nodes import Node, read_yaml
 
 NEURAL_NETWORK = "neural-network"
@@ -67,8 +67,8 @@ def _read_robot(root: Node) -> Phenotype:
         cause = "its file lists no neurons"
     else:
         cause = f"its file names another kind of controller, “{brain_type[:40]}”"
-    still = tuple(STILL for module in body if module.type == "hinge")
-    return Phenotype(body, Brain(still), notes=(f"{NO_BRAIN}: {cause}.",))
+    still = as_parameters(STILL for module in body if module.type == "hinge")
+    return Phenotype(body, still, notes=(f"{NO_BRAIN}: {cause}.",))
 
 
 def _read_module(node: Node, parent: int, slot: int, listed: list[_Listed]) -> None:
@@ -164,8 +164,8 @@ def _with_brain(body: Body, ids: list[str], brain: Node) -> Phenotype:
             f"Of its file's connections, {ignored} had to be left out: only those from a touch "
             "sensor to an oscillator, or from an oscillator to itself, are used."
         )
-    whole = Brain(tuple(oscillators.values()), tuple(sorted(connections)))
-    return Phenotype(body, whole, notes=tuple(notes))
+    values = as_parameters(oscillators.values())
+    return Phenotype(body, values, tuple(sorted(connections)), notes=tuple(notes))
 
 
 def write_robot(phenotype: Phenotype, name: str) -> str:
@@ -185,12 +185,14 @@ def write_robot(phenotype: Phenotype, name: str) -> str:
             children += _nested(slot, subtree(child))
         return text + _nested("children", children) if children else text
 
-    brain = _brain_fields(phenotype, ids)
-    return _dump({"id": name}) + _nested("body", subtree(0)) + _dump({"brain": brain})
+    has_brain = phenotype.parameters or not phenotype.hinges
+    brain = _dump({"brain": _brain_fields(phenotype, ids)}) if has_brain else ""
+    return _dump({"id": name}) + _nested("body", subtree(0)) + brain
 
 
 def _brain_fields(phenotype: Phenotype, ids: list[str]) -> Json:
-    body, (oscillators, connections) = phenotype.body, phenotype.brain
+    body, connections = phenotype.body, phenotype.connections
+    oscillators = as_oscillators(phenotype.parameters)
     owners = [index for index, module in enumerate(body) if module.type in ("hinge", "sensor")]
     names = {index: f"node{count}" for count, index in enumerate(owners, 1)}
     inertial = [(0, f"node-core{count + 1}") for count in range(_INERTIAL_INPUTS)]

@@ -1,71 +1,72 @@
 """A walker's trust check, on the score that selection used."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.records import Json, Outcome
+from ...core.parts import naming_plug_ins
+from ...core.records import Json
 from ...physics import trust
 from ...physics.recording import Recording
-from ...physics.suspension import SuspendedError
 from ...physics.trial import Simulator, Trial
 from ..body.geometry import is_self_touching
 from ..body.phenotype import Phenotype
-from ..evolution.scoring import CM_PER_M, SELF_TOUCHING, Score, Stopwatch, score_of
-from ..settings import LocomotionSettings
+from ..controllers.brain import Brain
+from ..design import Design
+from ..evolution.payloads import Payload
+from ..evolution.scoring import SELF_TOUCHING, Score, needs_recording, score_of
+from ..evolution.stopwatch import Stopwatch
+from ..tasks.task import CM_PER_M
 
 SLOWEST_JUDGED = 0.2  # cm/s
 
 
-def check(
-    settings: LocomotionSettings, walker: Phenotype, payload: Json, stopwatch: Stopwatch
-) -> Outcome:
-    """The answer has a `verdict`, a `summary` and `speeds`: each a key, label, speed and fitness.
+class Probing(Payload):
+    scores: dict[str, Score] = {}  # by the probe's key
+    zero: float = 0.0  # the fitness of lying still
 
-    At the deadline, the payload gains the `scores` so far, and the `zero` once that is known.
+
+def check(design: Design, walker: Phenotype, probing: Probing, stopwatch: Stopwatch) -> Json | None:
+    """A `verdict`, a `summary` and `speeds`: each a key, label, speed and fitness.
+
+    None if the deadline comes first; `probing` then holds what is known so far.
     """
     if is_self_touching(walker.robot):
         summary = f"It has no speed to check: {SELF_TOUCHING}."
-        return Outcome({"verdict": "no verdict", "summary": summary, "speeds": []})
-    probes, zero = trust.probes(settings.engine), payload.get("zero", 0.0)
-    scores = {key: Score(*score) for key, score in payload.get("scores", {}).items()}
+        return {"verdict": "no verdict", "summary": summary, "speeds": []}
+    probes, scores = trust.probes(design.settings.engine), probing.scores
     for probe in (probe for probe in probes if probe.key not in scores):
-        if not (trial := _try(settings, walker, probe, stopwatch)):
-            progress = {"scores": {key: list(score) for key, score in scores.items()}, "zero": zero}
-            return stopwatch.outcome(payload | progress, False, len(scores) / len(probes))
-        scores[probe.key] = _score(settings, walker, trial)
-        if probe.key == trust.FROZEN and settings.fitness_function and trial.recording:
-            zero = _score(settings, walker, _motionless(trial, trial.recording)).fitness or 0.0
-    verdict, summary = _judge(settings, probes, scores, zero)
+        if stopwatch.expired:
+            return None
+        with stopwatch:
+            trial = _try(design, walker, probe, stopwatch.deadline)
+        scores[probe.key] = _score(design, walker, trial)
+        if probe.key == trust.FROZEN and not design.selects_for_a_rate and trial.recording:
+            still = _motionless(trial, trial.recording)
+            probing.zero = _score(design, walker, still).fitness or 0.0
+    verdict, summary = _judge(design, probes, scores, probing.zero)
     rows = [
-        {"key": probe.key, "label": probe.label, "speed": speed, "fitness": fitness}
+        {"key": probe.key, "label": probe.label, "speed": score.speed, "fitness": score.fitness}
         for probe in probes
-        for speed, fitness, _ in [scores[probe.key]]
+        for score in [scores[probe.key]]
     ]
-    return stopwatch.outcome({"verdict": verdict, "summary": summary, "speeds": rows})
+    return {"verdict": verdict, "summary": summary, "speeds": rows}
 
 
-def _try(
-    settings: LocomotionSettings, walker: Phenotype, probe: trust.Probe, stopwatch: Stopwatch
-) -> Trial | None:
-    """None if the deadline comes first."""
-    if stopwatch.expired:
-        return None
-    for hinge in walker.hinges if probe.key == trust.FROZEN else ():
-        walker = walker.with_frozen(hinge)
-    controller, record = walker.controller(settings.feedback), bool(settings.fitness_function)
+def _try(design: Design, walker: Phenotype, probe: trust.Probe, deadline: float) -> Trial:
+    settings, frozen = design.settings, walker.hinge_ids if probe.key == trust.FROZEN else ()
+    brain = Brain(design.controller, walker, frozen)
+    record = needs_recording(design) or not design.selects_for_a_rate
     setup = probe.engine, walker.robot, settings.world, probe.precision, settings.tracked_point
-    with suppress(SuspendedError), stopwatch, Simulator(*setup) as simulator:
-        seconds = settings.trial_seconds
-        return simulator.run(controller, seconds, probe.start, record, stopwatch.deadline)
-    return None
+    with Simulator(*setup) as simulator:
+        return simulator.run(brain, settings.trial_seconds, probe.start, record, deadline)
 
 
-def _score(settings: LocomotionSettings, walker: Phenotype, trial: Trial) -> Score:
+def _score(design: Design, walker: Phenotype, trial: Trial) -> Score:
     try:
-        return score_of(settings, walker.body, trial)
+        with naming_plug_ins():
+            return score_of(design, walker.body, trial)
     except InputError as error:  # a user's function may never have met a robot that lies still
         return Score(trial.speed and CM_PER_M * trial.speed, None, str(error))
 
@@ -79,17 +80,17 @@ def _motionless(trial: Trial, recording: Recording) -> Trial:
 
 
 def _judge(
-    settings: LocomotionSettings, probes: list[trust.Probe], scores: dict[str, Score], zero: float
+    design: Design, probes: list[trust.Probe], scores: dict[str, Score], zero: float
 ) -> trust.Judgement:
-    speed, fitness, note = scores[trust.ORIGINAL]
+    speed, fitness, note, _ = scores[trust.ORIGINAL]
     if speed is None or fitness is None:
         return trust.Judgement("no verdict", f"It has no score to check: {note}.")
     if speed < SLOWEST_JUDGED:
         return trust.Judgement("no verdict", f"It makes under {SLOWEST_JUDGED:g} cm/s.")
-    if fitness <= zero + (0 if settings.fitness_function else SLOWEST_JUDGED):
+    if fitness <= zero + (SLOWEST_JUDGED if design.selects_for_a_rate else 0):
         return trust.Judgement("no verdict", "It scores next to nothing for all its movement.")
     kept = {
         key: None if score.fitness is None else (score.fitness - zero) / (fitness - zero)
         for key, score in scores.items()
     }
-    return trust.judge(probes, kept, "speed" if settings.selects_for_speed else "fitness")
+    return trust.judge(probes, kept, "speed" if design.selects_for_speed else "fitness")

@@ -2,23 +2,15 @@
 
 from typing import TypedDict
 
-from ...core.records import Individual
+from ...core.errors import InputError
+from ...core.records import Individual, Json
 from ..body.descriptors import descriptors
-from ..body.modules import ModuleType, indices, places
+from ..body.modules import ModuleType, flat_places, indices, limb
 from ..body.phenotype import Phenotype
-from ..encodings.fixed_body import encoding
-from ..encodings.lsystem.brain import Oscillator
-from ..encodings.lsystem.genotype import CATEGORY, NUMBERS, read_genotype
+from ..design import Design
 from ..formats.robot_file import NO_BRAIN
-from ..settings import LocomotionSettings
+from .picture import picture
 from .scene import Scene, scene, sideways_hinges
-
-Values = dict[str, float]  # "period" in seconds, "phase" in cycles, and "amplitude"
-
-
-class Origin(TypedDict):
-    rule: str
-    position: int  # in that rule's `symbols`
 
 
 class DescribedModule(TypedDict):
@@ -29,70 +21,46 @@ class DescribedModule(TypedDict):
     orientation: int  # degrees of roll against the parent
     cell: list[int]  # x to the right and y ahead; a sensor has its parent's
     heading: list[int]  # the step from its parent's cell that it faces along
-    origin: Origin | None  # the symbol that grew it, unless the body is fixed
+    limb: list[int]  # itself and all that hangs on it
+    origin: Json | None  # where in the genome it came from, if the encoding says
 
 
-class DescribedOscillator(TypedDict):
-    module: int
-    inborn: Values  # what the genome gives
-    start: Values | None  # where learning began: inborn, random, or a parent's learned values
-    learned: Values | None
-
-
-class DescribedConnection(TypedDict):
-    source: int  # a sensor's module, or the target's for a self-connection
-    target: int  # a hinge's module
-    weight: float
-
-
-class CurvePoint(TypedDict):
-    trials: int
-    best: float | None  # fitness, so far
-    mean: float | None  # fitness, of the generation of CMA-ES that ends here
-
-
-class DescribedBrain(TypedDict):
-    oscillators: list[DescribedOscillator]  # in the order of `hinges`
-    sensors: list[int]  # modules
-    connections: list[DescribedConnection]
-    feedback: bool  # whether the connections act
-    curve: list[CurvePoint]  # empty if it did not learn
-
-
-class DescribedSymbol(TypedDict):
+class DescribedParameter(TypedDict):
     name: str
-    category: str  # "module", "mount", "body move", "brain change" or "brain move"
-    numbers: dict[str, float]  # by what they mean
-
-
-class DescribedRule(TypedDict):
-    name: str
-    symbols: list[DescribedSymbol]
+    modules: list[int]  # the hinges that it belongs to
+    inborn: float  # what the genome gives
+    start: float | None  # where learning began: inborn, random, or a parent's learned value
+    learned: float | None
 
 
 class Description(Scene):
     modules: list[DescribedModule]  # in order of growth, sensors included
-    brain: DescribedBrain
+    top_view: str  # its picture, in which each rectangle has a data-module
+    # `parameters`, `sensors`, `learner` and `curve`, and what the controller describes for itself
+    brain: Json
     descriptors: dict[str, float]  # keyed as the robot metrics are, but size is "absolute_size"
-    grammar: list[DescribedRule]  # empty if the body is fixed
+    genome: Json | None  # to be shown in a plain way
+    grammar: list[Json]  # for the panel of the encoding that has one
     notes: list[str]  # sentences to show
 
 
-def describe(settings: LocomotionSettings, robot: Individual) -> Description:
-    walker = encoding(settings).phenotype(robot.genome)
+def describe(design: Design, robot: Individual) -> Description:
+    genome = design.encoding.from_json(robot.genome)
+    walker, own = design.develop(genome), design.encoding.describe(genome)
     return {
-        **scene(settings, walker),
-        "modules": _modules(walker),
-        "brain": _brain(walker, robot, settings.feedback),
+        **scene(design, walker),
+        "modules": _modules(walker, own.get("origins", [])),
+        "top_view": picture(walker, numbered=True),
+        "brain": _brain(design, walker, robot.learned),
         "descriptors": descriptors(walker.body),
-        "grammar": _grammar(robot.genome["genotype"]) if walker.genes else [],
+        "genome": own.get("genome"),
+        "grammar": own.get("grammar", []),
         "notes": _notes(walker, robot),
     }
 
 
-def _modules(walker: Phenotype) -> list[DescribedModule]:
-    placed, sideways = places(walker.body), sideways_hinges(walker)
-    origins: list[Origin] = [{"rule": g.rule, "position": g.position} for g in walker.genes]
+def _modules(walker: Phenotype, origins: list[Json]) -> list[DescribedModule]:
+    placed, sideways = flat_places(walker.body), sideways_hinges(walker)
     return [
         {
             "type": module.type,
@@ -100,56 +68,53 @@ def _modules(walker: Phenotype) -> list[DescribedModule]:
             "parent": module.parent if index else None,
             "slot": module.slot if index else None,
             "orientation": module.orientation,
-            "cell": list(placed[module.parent if module.type == "sensor" else index].cell),
-            "heading": list(placed[index].heading),
+            "cell": list(placed[module.parent if module.type == "sensor" else index].cell[:2]),
+            "heading": list(placed[index].forward[:2]),
+            "limb": sorted(limb(walker.body, index)),
             "origin": origins[index] if origins else None,
         }
         for index, module in enumerate(walker.body)
     ]
 
 
-def _brain(walker: Phenotype, robot: Individual, feedback: bool) -> DescribedBrain:
-    def values(key: str, hinge: int) -> Values | None:
-        return Oscillator(*robot.learned[key][hinge])._asdict() if robot.learned else None
-
+def _brain(design: Design, walker: Phenotype, learned: Json | None) -> Json:
+    curve = learned["curve"] if learned else ()
     return {
-        "oscillators": [
-            {
-                "module": module,
-                "inborn": walker.brain.oscillators[hinge]._asdict(),
-                "start": values("start", hinge),
-                "learned": values("oscillators", hinge),
-            }
-            for hinge, module in enumerate(walker.hinges)
-        ],
+        "parameters": _parameters(design, walker, learned),
         "sensors": indices(walker.body, "sensor"),
-        "connections": [
-            {"source": source, "target": target, "weight": weight}
-            for source, target, weight in walker.brain.connections
-        ],
-        "feedback": feedback,
-        "curve": [
-            {"trials": trials, "best": best, "mean": mean}
-            for trials, best, mean in (robot.learned["curve"] if robot.learned else ())
-        ],
-    }
+        "learner": _learner(design) if learned else "",
+        # The best fitness so far, and the mean of the learner's generation that ends there.
+        "curve": [{"trials": trials, "best": best, "mean": mean} for trials, best, mean in curve],
+        "oscillators": [],
+        "connections": [],
+        "feedback": False,
+    } | design.controller.describe(walker, learned)
 
 
-def _grammar(text: str) -> list[DescribedRule]:
+def _parameters(
+    design: Design, walker: Phenotype, learned: Json | None
+) -> list[DescribedParameter]:
+    controller = design.controller
+    start, kept = (
+        controller.from_json(learned[key]) if learned else None for key in ("start", controller.key)
+    )
     return [
         {
-            "name": rule_name,
-            "symbols": [
-                {
-                    "name": name,
-                    "category": CATEGORY[name],
-                    "numbers": dict(zip(NUMBERS[name], numbers, strict=True)),
-                }
-                for name, numbers in rule
-            ],
+            "name": parameter.name,
+            "modules": [walker.hinges[hinge] for hinge in parameter.hinges],
+            "inborn": walker.parameters[place],
+            "start": start[place] if start else None,
+            "learned": kept[place] if kept else None,
         }
-        for rule_name, rule in read_genotype(text).items()
+        for place, parameter in enumerate(controller.parameters(walker.body))
     ]
+
+
+def _learner(design: Design) -> str:
+    try:
+        return design.learner.title
+    except InputError:
+        return design.settings.learner
 
 
 def _notes(walker: Phenotype, robot: Individual) -> list[str]:

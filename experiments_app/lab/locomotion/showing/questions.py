@@ -1,22 +1,25 @@
 """One-off jobs about a single walker: its replay, a what-if, and the trust check."""
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, ValidationError
 
 from ...core.errors import InputError, Problem
 from ...core.records import Individual, Job, Json, Outcome
 from ...core.settings import StrictModel
+from ...core.showing import WHAT_IF
 from ...core.study import CHECK, REPLAY
 from ...physics.suspension import SuspendedError
 from ...physics.world import Terrain
 from ..body.geometry import is_self_touching
 from ..body.phenotype import Phenotype
-from ..encodings.fixed_body import encoding
-from ..evolution.scoring import SELF_TOUCHING, Score, Stopwatch, open_simulator, run_trial
+from ..controllers.brain import Brain
+from ..controllers.genes import carried_over
+from ..design import Design
+from ..evolution.payloads import Payload
+from ..evolution.scoring import SELF_TOUCHING, Score, open_simulator, score_of
+from ..evolution.stopwatch import Stopwatch
 from ..settings import LocomotionSettings
-from .check import check
+from .check import Probing, check
 from .scene import Scene, scene
-
-WHAT_IF = "what-if"
 
 
 class Replay(Scene):
@@ -66,7 +69,18 @@ class WhatIfOptions(ReplayOptions):
         return ", ".join(words for words, is_made in changes.items() if is_made).capitalize()
 
 
-def question(settings: LocomotionSettings, robot: Individual, kind: str, options: Json) -> Job:
+class Asked(Payload):
+    """A question's job."""
+
+    kind: str
+    settings: Json
+    genome: Json
+    gait: list | None  # what it learned, or began to learn from, as stored
+    options: WhatIfOptions
+    probing: Probing = Probing()  # how far a trust check has come
+
+
+def question(design: Design, robot: Individual, kind: str, options: Json) -> Job:
     if kind == CHECK and options:
         raise InputError("the trust check takes no options")
     if kind not in (REPLAY, WHAT_IF, CHECK):
@@ -76,23 +90,21 @@ def question(settings: LocomotionSettings, robot: Individual, kind: str, options
     changes = WhatIfOptions.parse(options)
     if kind == WHAT_IF and not changes.label:
         raise InputError(f"a what-if needs a change: {', '.join(WhatIfOptions.model_fields)}")
-    _check_against(settings, robot, changes)
-    values = settings.model_dump(mode="json", exclude={"genotype_file"}) | changes.ground
-    LocomotionSettings.parse(values)
-    gait = "start" if changes.before_learning else "oscillators"
-    return Job(
-        {
-            "kind": kind,
-            "settings": values,
-            "genome": robot.genome,
-            "gait": robot.learned[gait] if robot.learned else None,
-            "options": changes.model_dump(exclude_defaults=True),
-        }
-    )
+    _check_against(design, robot, changes)
+    values = design.settings.model_dump(mode="json") | changes.ground
+    try:
+        LocomotionSettings.stored(values)
+    except ValidationError as error:
+        raise InputError(LocomotionSettings.problems_in(error)) from None
+    key = "start" if changes.before_learning else design.controller.key
+    gait = robot.learned[key] if robot.learned else None
+    asked = Asked(kind=kind, settings=values, genome=robot.genome, gait=gait, options=changes)
+    return Job(asked.to_json())
 
 
-def _check_against(settings: LocomotionSettings, robot: Individual, changes: WhatIfOptions) -> None:
-    walker = encoding(settings).phenotype(robot.genome)
+def _check_against(design: Design, robot: Individual, changes: WhatIfOptions) -> None:
+    settings, walker = design.settings, design.newborn(robot.genome)
+    scene(design, walker)  # refuses now, not in a worker, if its task is no longer installed
     problems = [
         Problem((key,), f"counts only on {terrain} ground")
         for key, terrain in (("tilt_degrees", "tilted"), ("bump_height", "rough"))
@@ -110,40 +122,39 @@ def _check_against(settings: LocomotionSettings, robot: Individual, changes: Wha
         raise InputError(problems)
 
 
-def answer(payload: Json, deadline: float) -> Outcome:
-    settings = LocomotionSettings.parse(payload["settings"])
-    walker = encoding(settings).phenotype(payload["genome"])
-    if payload["gait"]:
-        walker = walker.with_oscillators(payload["gait"])
-    stopwatch = Stopwatch(deadline)
-    if payload["kind"] == CHECK:
-        return check(settings, walker, payload, stopwatch)
+def answer(asked: Asked, deadline: float) -> Outcome:
+    design, stopwatch = Design(LocomotionSettings.stored(asked.settings)), Stopwatch(deadline)
+    walker = design.newborn(asked.genome)
+    if asked.gait:
+        walker = walker.with_parameters(design.controller.from_json(asked.gait))
     try:
-        with stopwatch:
-            replay = _replay(settings, walker, WhatIfOptions(**payload["options"]), deadline)
+        if asked.kind == CHECK:
+            found = check(design, walker, asked.probing, stopwatch)
+        else:
+            with stopwatch:
+                found = dict(_replay(design, walker, asked.options, deadline))
     except SuspendedError:
-        return stopwatch.outcome(payload, False, 0)
-    return stopwatch.outcome(dict(replay))
+        found = None
+    return stopwatch.outcome(found) if found else stopwatch.outcome(asked.to_json(), False, 0)
 
 
-def _replay(
-    settings: LocomotionSettings, walker: Phenotype, changes: WhatIfOptions, deadline: float
-) -> Replay:
-    if changes.freeze is not None:
-        walker = walker.with_frozen(changes.freeze)
-    if changes.sensors_off:
-        walker = walker.with_sensors_off()
+def _replay(design: Design, walker: Phenotype, changes: WhatIfOptions, deadline: float) -> Replay:
+    frozen = [
+        id
+        for id, module in zip(walker.hinge_ids, walker.hinges, strict=True)
+        if module == changes.freeze
+    ]
     if changes.cut is not None:
-        walker = walker.without_limb(changes.cut)
+        walker = carried_over(design.controller, walker, walker.without_limb(changes.cut))
     score, recording = Score(None, None, SELF_TOUCHING), None
     if not is_self_touching(walker.robot):
-        controller = walker.controller(settings.feedback)
-        with open_simulator(settings, walker.robot) as simulator:
-            score, recording = run_trial(
-                settings, simulator, walker.body, controller, deadline, record=True
-            )
+        brain = Brain(design.controller, walker, tuple(frozen), changes.sensors_off)
+        with open_simulator(design.settings, walker.robot) as simulator:
+            seconds = design.settings.trial_seconds
+            trial = simulator.run(brain, seconds, record=True, deadline=deadline)
+        score, recording = score_of(design, walker.body, trial), trial.recording
     return {
-        **scene(settings, walker),
+        **scene(design, walker),
         "label": changes.label,
         "recording": recording.to_json() if recording else None,
         "speed": score.speed,

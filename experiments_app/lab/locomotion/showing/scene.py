@@ -1,13 +1,11 @@
 """What the viewer draws. Lengths are in metres, z is up, and +y is the core's front."""
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
 from ...core.records import Json
 from ..body.modules import ModuleType
 from ..body.phenotype import Phenotype
-
-if TYPE_CHECKING:  # the settings draw pictures of their files
-    from ..settings import LocomotionSettings
+from ..design import Design
 
 
 class SceneBox(TypedDict):
@@ -38,7 +36,8 @@ class Scene(TypedDict):
     tracked_point: str  # a recording has the core in `positions`, the centre of mass in `path`
 
 
-def scene(settings: "LocomotionSettings", walker: Phenotype) -> Scene:
+def scene(design: Design, walker: Phenotype) -> Scene:
+    settings, target = design.settings, design.task.target
     return {
         "boxes": scene_boxes(walker),
         "hinges": [
@@ -51,7 +50,7 @@ def scene(settings: "LocomotionSettings", walker: Phenotype) -> Scene:
             for module, hinge in zip(walker.hinges, walker.robot.hinges, strict=True)
         ],
         "terrain": settings.world.to_json(),
-        "target": [settings.target_x, settings.target_y] if settings.task == "target" else None,
+        "target": list(target) if target else None,
         "tracked_point": settings.tracked_point,
     }
 

@@ -1,26 +1,14 @@
 """Users' own fitness functions, which installed packages offer by entry point."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from ...core.errors import InputError, Problem
-from ...physics.recording import Recording
+from .task import Walk
 
 ENTRY_POINT_GROUP = "evosite.fitness"
-
-
-@dataclass(frozen=True)
-class Walk:
-    """What a fitness function is told about one trial."""
-
-    seconds: float
-    speed: float  # cm/s, in any direction
-    task_fitness: float  # what the task alone would give
-    descriptors: Mapping[str, float]
-    recording: Recording
 
 
 def installed_functions() -> dict[str, EntryPoint]:

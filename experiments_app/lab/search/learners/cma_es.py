@@ -1,52 +1,47 @@
-"""Lifetime learning: CMA-ES, one trial at a time."""
+"""CMA-ES, by the `cma` package."""
 
 import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-
-class CurvePoint(NamedTuple):
-    """The end of a generation of CMA-ES."""
-
-    trials: int
-    best: float | None  # so far
-    mean: float | None  # of this generation
+from ...core.settings import setting
+from .learner import Learner, Search, Space
 
 
-def generation_size(dimensions: int) -> int:
-    return 4 + int(3 * math.log(dimensions))
+class CmaEs(Learner):
+    title = "CMA-ES"
+    packages = ("cma",)
+
+    learning_sigma: float = setting(
+        0.5,
+        "Learning step (σ)",
+        "How far from its start CMA-ES looks at first.",
+        paper="0.5",
+        ge=0.001,
+        le=10,
+    )
+
+    def begin(self, space: Space, rng: Generator) -> Search:
+        return _Strategy(space.start, self.learning_sigma, rng)
+
+    def methods(self) -> str:
+        return f"The learner was CMA-ES (σ = {self.learning_sigma:g})."
 
 
-class Learner:
-    """Maximises a score in exactly `budget` trials, so its last generation may be cut short.
+class _Strategy(Search):
+    """It is unbounded, and sees its candidates unclipped."""
 
-    To resume a learner, make it again and tell it the same candidates and scores. The scores alone
-    would not do: on another processor, it would propose other candidates.
-    """
-
-    def __init__(
-        self,
-        start: Sequence[float],
-        sigma: float,
-        budget: int,
-        rng: Generator,
-        score_to_beat: float | None = None,
-    ) -> None:
-        self.scores: list[float | None] = []
-        self.curve: list[CurvePoint] = []
-        self.best_trial: int | None = None  # until a candidate has a score, above any to beat
-        self._best_score = score_to_beat
-        self._size, self._budget = generation_size(len(start)), budget
+    def __init__(self, start: Sequence[float], sigma: float, rng: Generator) -> None:
+        self.generation_size = 4 + int(3 * math.log(len(start)))
         options = {
-            "popsize": self._size,
+            "popsize": self.generation_size,
             "randn": lambda *shape: rng.standard_normal(shape),
             "seed": math.nan,  # leaves NumPy's global generator alone
             "verbose": -9,
@@ -56,38 +51,24 @@ class Learner:
             import cma  # over a second, which runs without learning need not pay
 
             self._strategy = cma.CMAEvolutionStrategy(list(start), sigma, options)
-            self._generation = self._strategy.ask()
+            self._generation: list[NDArray[np.float64]] = self._strategy.ask()
+        self._scores: list[float | None] = []  # of this generation
 
-    @property
-    def done(self) -> bool:
-        return len(self.scores) >= self._budget
-
-    def ask(self) -> list[float]:
-        """What to try next."""
-        return self._generation[len(self.scores) % self._size].tolist()
+    def ask(self) -> Sequence[float]:
+        if len(self._scores) == self.generation_size:
+            self._next_generation()
+        return self._generation[len(self._scores)].tolist()
 
     def tell(self, candidate: Sequence[float], score: float | None) -> None:
-        """Report a trial. None, for a failed one, ranks last."""
-        place = len(self.scores) % self._size
-        self._generation[place] = np.array(candidate)
-        if score is not None and (self._best_score is None or score > self._best_score):
-            self._best_score, self.best_trial = score, len(self.scores)
-        self.scores.append(score)
-        if place + 1 == self._size or self.done:
-            self._end_generation(self.scores[-(place + 1) :])
+        self._generation[len(self._scores)] = np.array(candidate)
+        self._scores.append(score)
 
-    def _end_generation(self, scores: Sequence[float | None]) -> None:
-        sound = [score for score in scores if score is not None]
-        self.curve.append(
-            CurvePoint(len(self.scores), self._best_score, fmean(sound) if sound else None)
-        )
-        if self.done:
-            return
-        last_place = 2 * max(map(abs, sound), default=0) + 1
-        costs = [last_place if score is None else -score for score in scores]
+    def _next_generation(self) -> None:
+        last_place = 2 * max(abs(score or 0) for score in self._scores) + 1
+        costs = [last_place if score is None else -score for score in self._scores]
         with _quiet_and_serial():
             self._strategy.tell(self._generation, costs)
-            self._generation = self._strategy.ask()
+            self._generation, self._scores = self._strategy.ask(), []
 
 
 @cache

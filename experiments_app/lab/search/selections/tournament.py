@@ -1,30 +1,32 @@
-"""Tournament selection, on scores alone."""
+"""Tournaments for parents and for survivors. The best robot may be lost."""
 
 from collections.abc import Sequence
 
-import numpy as np
 from numpy.random import Generator
 
+from ...core.settings import setting
+from ..tournament import Tournaments
+from .selection import Entrant, ParentPicker, Selection
 
-class Tournaments:
-    """Each draws `size` entrants with replacement, and the best wins. None loses to any score.
 
-    Repeating tournaments until there are enough different winners can take for ever, since the
-    worst entrants almost never win. Drawing from each one's chance of winning is the same lottery.
-    """
+class Tournament(Selection):
+    title = "Tournaments"
 
-    def __init__(self, scores: Sequence[float | None], size: int) -> None:
-        values = np.array([-np.inf if score is None else score for score in scores])
-        ranked = np.sort(values)
-        worse, no_better = (np.searchsorted(ranked, values, side) for side in ("left", "right"))
-        # A score wins if nobody drawn is better and not all are worse. Equals share that chance.
-        self._log_chances = (
-            size * np.log(no_better)
-            + np.log1p(-((worse / no_better) ** size))
-            - np.log(no_better - worse)
-        )
+    tournament_size: int = setting(
+        2,
+        "Tournament size",
+        "Bigger tournaments favour the best more. With 1, selection is blind.",
+        unit="robots",
+        paper="2",
+        ge=1,
+        le=100,
+    )
 
-    def winners(self, count: int, rng: Generator) -> list[int]:
-        """The indices of the first `count` different winners, or of all if there are fewer."""
-        keys = self._log_chances + rng.gumbel(size=len(self._log_chances))
-        return np.argsort(-keys, kind="stable")[:count].tolist()
+    def survivors(self, pool: Sequence[Entrant], size: int, rng: Generator) -> Sequence[int]:
+        return self.parent_picker(pool)(size, rng)
+
+    def parent_picker(self, population: Sequence[Entrant]) -> ParentPicker:
+        return Tournaments([robot.score for robot in population], self.tournament_size).winners
+
+    def methods(self) -> str:
+        return f"Parents and survivors were chosen by tournaments of {self.tournament_size}."

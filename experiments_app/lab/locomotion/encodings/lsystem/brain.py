@@ -1,32 +1,11 @@
-"""A brain has an oscillator per hinge and a neuron per touch sensor, both known by their module."""
+"""A brain grows an oscillator per hinge and a neuron per touch sensor, known by their modules."""
 
-from typing import NamedTuple
-
+from ...body.oscillator import OSCILLATOR_RANGE, as_parameters
+from ...body.phenotype import Connection
 from .genotype import Symbol
 
-OSCILLATOR_RANGE = (1.0, 10.0)
 WEIGHT_RANGE = (-1.0, 1.0)
 _SHIFTS = {"brainperperturb": 0, "brainoffperturb": 1, "brainampperturb": 2}
-
-
-class Oscillator(NamedTuple):
-    period: float  # seconds
-    phase: float  # cycles
-    amplitude: float
-
-
-STILL = Oscillator(1.0, 0.0, 0.0)
-
-
-class Connection(NamedTuple):
-    source: int  # a sensor, or the target itself
-    target: int  # a hinge
-    weight: float
-
-
-class Brain(NamedTuple):
-    oscillators: tuple[Oscillator, ...]  # in the order of the body's hinges
-    connections: tuple[Connection, ...] = ()  # sorted
 
 
 class GrowingBrain:
@@ -80,11 +59,11 @@ class GrowingBrain:
         elif name == "brainperturb" and pair in self._weights:
             self._weights[pair] = _clip(self._weights[pair] + numbers[0], *WEIGHT_RANGE)
 
-    def grown(self) -> Brain:
-        return Brain(
-            tuple(Oscillator(*values) for values in self._oscillators.values()),
-            tuple(Connection(*pair, weight) for pair, weight in sorted(self._weights.items())),
-        )
+    def parameters(self) -> tuple[float, ...]:
+        return as_parameters(self._oscillators.values())
+
+    def connections(self) -> tuple[Connection, ...]:
+        return tuple(Connection(*pair, weight) for pair, weight in sorted(self._weights.items()))
 
     def _first_partners(
         self, new: int, its_kind: list[int], other_kind: list[int], current_other: int

@@ -1,14 +1,37 @@
 """From genotype to phenotype: rewrite the grammar to a sentence, then read it once."""
 
-from ...body.modules import BACK, FRONT, LEFT, RIGHT, Module, ModuleType, Place
-from ...body.phenotype import Gene, Phenotype
-from .brain import GrowingBrain
-from .genotype import CORE, REWRITES, Genotype
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
-PAPER_MAX_MODULES = 100
+from ...body.modules import (
+    BACK,
+    FRONT,
+    LEFT,
+    MAX_MODULES,
+    PAPER_MAX_MODULES,
+    RIGHT,
+    Module,
+    ModuleType,
+    Place,
+    size_of,
+)
+from ...body.phenotype import Phenotype
+from .brain import GrowingBrain
+from .genotype import CORE, REWRITES, Genotype, Symbol, read_genotype
+
 _TYPES: dict[str, ModuleType] = {"B": "brick", "AJ1": "hinge", "AJ2": "hinge", "ST": "sensor"}
 _MOUNTS = {"addf": FRONT, "addr": RIGHT, "addl": LEFT}
 _MOVES = {"movef": FRONT, "mover": RIGHT, "movel": LEFT, "moveb": BACK}
+
+
+class Gene(NamedTuple):
+    """A symbol and where it stands in the genotype."""
+
+    symbol: Symbol
+    rule: str
+    position: int
 
 
 def rewrite(genotype: Genotype) -> list[Gene]:
@@ -23,6 +46,38 @@ def rewrite(genotype: Genotype) -> list[Gene]:
 
 
 def develop(genotype: Genotype, max_modules: int = PAPER_MAX_MODULES) -> Phenotype:
+    """A hinge's id is “the third that this symbol grew”. Symbols differ by their random numbers."""
+    body, brain = _grow(genotype, max_modules)
+    grown: Counter[Symbol] = Counter()
+    ids = []
+    for module, gene in zip(body.modules, body.genes, strict=True):
+        if module.type == "hinge":
+            grown[gene.symbol] += 1
+            ids.append((gene.symbol, grown[gene.symbol]))
+    return Phenotype(tuple(body.modules), brain.parameters(), brain.connections(), tuple(ids))
+
+
+def origins(genotype: Genotype, max_modules: int) -> list[tuple[str, int]]:
+    """For each module, the rule and the position in it of the symbol that grew it."""
+    return [(gene.rule, gene.position) for gene in _grow(genotype, max_modules)[0].genes]
+
+
+@lru_cache(maxsize=8)  # conditions share a file
+def develop_file(text: str, max_modules: int) -> Phenotype:
+    """The robot of a genotype file, with a note if the size cap cuts it."""
+    genotype = read_genotype(text)
+    walker, whole = develop(genotype, max_modules), develop(genotype, MAX_MODULES + 1)
+    if walker.body == whole.body:
+        return walker
+    if (size := size_of(whole.body)) <= max_modules:
+        lost = "It would grow more sensors"
+    else:
+        lost = f"It would grow to {size if size <= MAX_MODULES else f'over {MAX_MODULES}'} modules"
+    note = f"{lost}, but “Largest body” (max_modules) stops it at {max_modules}."
+    return replace(walker, notes=(note,))
+
+
+def _grow(genotype: Genotype, max_modules: int) -> tuple["_GrowingBody", GrowingBrain]:
     core, *sentence = rewrite(genotype)
     body, brain = _GrowingBody(core, max_modules), GrowingBrain()
     for gene in sentence:
@@ -36,7 +91,7 @@ def develop(genotype: Genotype, max_modules: int = PAPER_MAX_MODULES) -> Phenoty
         elif body.attach(gene) and name != "B":
             add_neuron = brain.add_sensor if name == "ST" else brain.add_oscillator
             add_neuron(len(body.modules) - 1, *numbers)
-    return Phenotype(tuple(body.modules), brain.grown(), tuple(body.genes))
+    return body, brain
 
 
 class _GrowingBody:
@@ -72,7 +127,9 @@ class _GrowingBody:
         if slot in siblings:
             return False
         place = self._places[parent].through(slot)
-        if on_hinge if kind == "sensor" else place.cell in self._cells:
+        if kind == "sensor" and on_hinge:
+            return False
+        if kind != "sensor" and place.cell in self._cells:
             return False
 
         # AJ2 lies on its side, and whatever else follows it is rolled upright again.

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from numpy.random import Generator
 
-from .brain import OSCILLATOR_RANGE, WEIGHT_RANGE
+from ...body.oscillator import OSCILLATOR_RANGE
+from ...controllers.genes import DECIMALS
+from .brain import WEIGHT_RANGE
 from .genotype import ALPHABET, CORE, NUMBERS, RULE_NAMES, Genotype, Rule, Symbol
 
 MAX_GROUPS = 3
-DECIMALS = 4  # a genotype's text is half as long as with full precision
 _DRAWABLE = [[name for name in symbols if name != "C"] for symbols in ALPHABET.values()]
 
 

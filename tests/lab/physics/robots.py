@@ -13,7 +13,7 @@ from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
 from experiments_app.lab.locomotion.encodings.lsystem.genotype import read_genotype
 from experiments_app.lab.locomotion.encodings.lsystem.variation import random_genotype
 
-DATA = Path(__file__).parents[1] / "tests" / "data"
+DATA = Path(__file__).parents[2] / "data"
 TRIAL_SECONDS = 30
 
 

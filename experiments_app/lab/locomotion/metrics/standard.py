@@ -40,13 +40,20 @@ ROBOT_METRICS = (
     *BODY_METRICS,
     Metric("age", "Age", "generations", "Since its oldest ancestor was made at random."),
 )
-_AVERAGED = ROBOT_METRICS[:-1]
+
+
+def averaged(metric: Metric) -> Metric:
+    """The sample metric that is a robot metric's mean over the population."""
+    return Metric(f"{metric.key}_mean", f"Mean {metric.label.lower()}", metric.unit, metric.help)
+
+
+_SPEED, *_OTHERS, _AGE = ROBOT_METRICS
 SAMPLE_METRICS = (
-    *(Metric(f"{m.key}_mean", f"Mean {m.label.lower()}", m.unit, m.help) for m in _AVERAGED[:1]),
+    averaged(_SPEED),
     Metric("speed_best", "Best speed", SPEED, "Of the fastest robot alive."),
     Metric("fitness_best", "Best fitness", "", "Of the fittest robot alive."),
     Metric("champion_fitness", "Champion's fitness", "", "Of the fittest robot ever born."),
-    *(Metric(f"{m.key}_mean", f"Mean {m.label.lower()}", m.unit, m.help) for m in _AVERAGED[1:]),
+    *map(averaged, _OTHERS),
     Metric("failed_trials", "Failed trials", "trials", "Simulations that have blown up so far."),
     Metric(
         "self_touching", "Self-touching robots", "robots", "Born so far with parts that overlap."
@@ -54,11 +61,15 @@ SAMPLE_METRICS = (
 )
 
 
-def population_metrics(population: Sequence[Individual]) -> dict[str, float | None]:
-    """Robots that lack a value, as self-touching ones lack a speed, are left out of its figures."""
+def mean_of(population: Sequence[Individual], key: str) -> float | None:
+    values = _values(population, key)
+    return fmean(values) if values else None
 
-    def values(key: str) -> list[float]:
-        return [value for robot in population if (value := robot.metrics[key]) is not None]
 
-    means = {f"{m.key}_mean": fmean(v) if (v := values(m.key)) else None for m in _AVERAGED}
-    return means | {f"{key}_best": max(values(key), default=None) for key in ("speed", "fitness")}
+def best_of(population: Sequence[Individual], key: str) -> float | None:
+    return max(_values(population, key), default=None)
+
+
+def _values(population: Sequence[Individual], key: str) -> list[float]:
+    """Robots that lack a value, as self-touching ones lack a speed, are left out."""
+    return [value for robot in population if (value := robot.metrics[key]) is not None]

@@ -1,0 +1,98 @@
+"""The parts that a condition's settings choose. Nothing else needs to know which they are.
+
+Each is loaded when first needed, so a robot still replays when its learner is no longer installed.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from ..core.records import Individual, Json
+from ..search.learners.learner import LEARNERS, Learner
+from ..search.selections.selection import SELECTIONS, Selection
+from .body.modules import check_body
+from .body.phenotype import Phenotype
+from .classics import CLASSICS
+from .controllers.controller import CONTROLLERS, Controller
+from .encodings.brain_genes import WithBrainGenes
+from .encodings.encoding import ENCODINGS, Encoding, Genome
+from .encodings.fixed_body import FixedBody
+from .formats.robot_file import read_robot
+from .metrics.metric import METRICS, FurtherMetric, PopulationMetric, RobotMetric
+from .settings import LocomotionSettings
+from .tasks.task import TASKS, Task
+
+
+class Design:
+    def __init__(self, settings: LocomotionSettings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        """Of body and brain together."""
+        settings, controller = self.settings, self.controller
+        if settings.body == "file":
+            given, source = read_robot(settings.robot_file), "read from a robot file"
+        elif settings.body in CLASSICS:
+            given, source = CLASSICS[settings.body], f"Evosite's {settings.body}"
+        elif (chosen := settings.part(ENCODINGS, settings.encoding)).grows_brain_for(controller):
+            return chosen
+        else:
+            values = {"bodies": chosen, "controller": controller}
+            return WithBrainGenes.model_construct(max_modules=chosen.max_modules, **values)
+        return FixedBody.model_construct(given=given, controller=controller, source=source)
+
+    @cached_property
+    def controller(self) -> Controller:
+        return self.settings.part(CONTROLLERS, self.settings.controller)
+
+    @cached_property
+    def learner(self) -> Learner:
+        return self.settings.part(LEARNERS, self.settings.learner)
+
+    @cached_property
+    def selection(self) -> Selection:
+        return self.settings.part(SELECTIONS, self.settings.selection)
+
+    @cached_property
+    def task(self) -> Task:
+        return self.settings.part(TASKS, self.settings.task)
+
+    @cached_property
+    def metrics(self) -> Mapping[str, FurtherMetric]:
+        return {name: self.settings.part(METRICS, name) for name in self.settings.metrics}
+
+    @cached_property
+    def robot_metrics(self) -> Mapping[str, RobotMetric]:
+        return {key: each for key, each in self.metrics.items() if isinstance(each, RobotMetric)}
+
+    @cached_property
+    def population_metrics(self) -> Mapping[str, PopulationMetric]:
+        return {k: each for k, each in self.metrics.items() if isinstance(each, PopulationMetric)}
+
+    @property
+    def selects_for_speed(self) -> bool:
+        return self.task.is_plain_speed and not self.settings.fitness_function
+
+    @property
+    def selects_for_a_rate(self) -> bool:
+        """Whether fitness is in cm/s."""
+        return self.task.is_a_rate and not self.settings.fitness_function
+
+    def develop(self, genome: Genome) -> Phenotype:
+        """An engine may crash on a malformed body, so each is checked."""
+        walker = self.encoding.develop(genome)
+        if fault := check_body(walker.body):
+            raise self.encoding.fault(f"grew a body that {fault}")
+        if len(walker.hinge_ids) != len(walker.hinges):
+            raise self.encoding.fault("should give each hinge an id")
+        return walker
+
+    def newborn(self, stored_genome: Json) -> Phenotype:
+        return self.develop(self.encoding.from_json(stored_genome))
+
+    def adult(self, robot: Individual) -> Phenotype:
+        """A robot as it was scored, with whatever it learned."""
+        born, controller = self.newborn(robot.genome), self.controller
+        if not robot.learned:
+            return born
+        return born.with_parameters(controller.from_json(robot.learned[controller.key]))

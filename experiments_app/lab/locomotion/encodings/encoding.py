@@ -1,0 +1,95 @@
+"""What an encoding is: it draws, varies and develops genomes."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from numpy.random import Generator
+
+from ...core.parts import Part, registry_of
+from ...core.records import Download, Json
+from ...core.settings import setting
+from ..body.modules import MAX_MODULES, PAPER_MAX_MODULES
+from ..body.phenotype import Phenotype
+from ..controllers.controller import Controller
+
+Genome = Any  # each encoding has a type of its own
+# From runs of the paper's design: robots start small, and grow for about 15 generations.
+FIRST_HINGES, LAST_HINGES = 6, 17
+
+
+class Encoding(Part):
+    """No method changes a genome that it is given, and every random number comes from `rng`."""
+
+    max_modules: int = setting(
+        PAPER_MAX_MODULES,
+        "Largest body",
+        "Growth stops at this size. Sensors do not count.",
+        unit="modules",
+        paper="100",
+        ge=2,
+        le=MAX_MODULES,
+    )
+
+    @abstractmethod
+    def random(self, rng: Generator) -> Genome: ...
+
+    @abstractmethod
+    def mutate(self, genome: Genome, rng: Generator) -> Genome: ...
+
+    @abstractmethod
+    def develop(self, genome: Genome) -> Phenotype:
+        """A body of at most `max_modules`, with an id for each hinge that survives variation."""
+
+    def crossover(self, first: Genome, second: Genome, rng: Generator) -> Genome:
+        """By default there is none."""
+        return first
+
+    def founder(self, number: int, rng: Generator) -> Genome:
+        """A genome of generation 0."""
+        return self.random(rng)
+
+    def offspring(self, parents: Sequence[Genome], mutates: bool, rng: Generator) -> Genome:
+        """A copy of one parent or a cross of two."""
+        genome = self.crossover(parents[0], parents[1], rng) if parents[1:] else parents[0]
+        return self.mutate(genome, rng) if mutates else genome
+
+    def grows_brain_for(self, controller: Controller) -> bool:
+        """Whether `develop` gives its parameters. If not, they are genes kept by hinge id."""
+        return False
+
+    def to_json(self, genome: Genome) -> Json:
+        """A dict. By default the genome is one already."""
+        return genome
+
+    def from_json(self, stored: Json) -> Genome:
+        return stored
+
+    # Showing
+
+    def describe(self, genome: Genome) -> Json:
+        """What a robot's page shows. It shows any JSON under "genome" in a plain way."""
+        return {"genome": self.to_json(genome)}
+
+    def differences(self, parent: Genome, child: Genome) -> list[str]:
+        """A few words on each way in which a child's genome differs from its parent's."""
+        return [] if self.to_json(parent) == self.to_json(child) else ["another genome"]
+
+    def files(self, genome: Genome) -> Mapping[Download, str]:
+        """The genome's own downloads, with their texts."""
+        return {}
+
+    def settings_to_continue(self, genome: Genome) -> Json:
+        """The changes of settings that make a new experiment evolve on from this genome."""
+        return {}
+
+    def given_robots(self) -> Mapping[str, Phenotype]:
+        """What each of its settings that holds a file grows into, by key."""
+        return {}
+
+    def typical_hinges(self) -> tuple[int, int]:
+        """In a run's first and in its late generations, for the time estimate."""
+        return min(FIRST_HINGES, self.max_modules - 1), min(LAST_HINGES, self.max_modules - 1)
+
+
+ENCODINGS = registry_of("encoding", Encoding)  # type: ignore[type-abstract]

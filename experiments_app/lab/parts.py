@@ -1,0 +1,47 @@
+"""All that a plug-in imports to write a part of the walker study. See docs/add-your-own.md."""
+
+from .core.parts import Need
+from .core.records import Download, Individual, Metric
+from .core.settings import When, setting
+from .locomotion.body.modules import BACK, FRONT, LEFT, RIGHT, Body, Module
+from .locomotion.body.phenotype import Connection, Phenotype
+from .locomotion.controllers.controller import Controller, Parameter
+from .locomotion.encodings.encoding import Encoding
+from .locomotion.metrics.metric import PopulationMetric, RobotMetric
+from .locomotion.tasks.task import Task, Walk
+from .physics.policy import Drive, Senses
+from .physics.robot import HINGE_RANGE
+from .search.learners.learner import Learner, Search, Space
+from .search.selections.selection import Entrant, Selection
+
+__all__ = [
+    "BACK",
+    "FRONT",
+    "HINGE_RANGE",
+    "LEFT",
+    "RIGHT",
+    "Body",
+    "Connection",
+    "Controller",
+    "Download",
+    "Drive",
+    "Encoding",
+    "Entrant",
+    "Individual",
+    "Learner",
+    "Metric",
+    "Module",
+    "Need",
+    "Parameter",
+    "Phenotype",
+    "PopulationMetric",
+    "RobotMetric",
+    "Search",
+    "Selection",
+    "Senses",
+    "Space",
+    "Task",
+    "Walk",
+    "When",
+    "setting",
+]
