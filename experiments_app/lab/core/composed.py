@@ -79,7 +79,7 @@ class ComposedSettings(Settings):
         return self._problems_of_parts()  # these may be stored settings
 
     def _problems_of_parts(self) -> list[Problem]:
-        problems = []
+        problems: list[Problem] = []
         for key, registry, name in self.chosen():
             try:
                 part = self.part(registry, name)

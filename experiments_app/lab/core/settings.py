@@ -162,7 +162,8 @@ class StrictModel(BaseModel):
     def typed(cls, key: str, value: Any) -> Any:
         """One value in its setting's type, whatever its limits. May raise `ValueError`."""
         tidy = cls._tidy(key, cls._as_choice(key, value))
-        return _adapter(cls.model_fields[key].annotation).validate_python(tidy)
+        annotation: Any = cls.model_fields[key].annotation
+        return _adapter(annotation).validate_python(tidy)
 
     @field_validator("*", mode="before")
     @classmethod

@@ -37,8 +37,7 @@ class Design:
         elif (chosen := settings.part(ENCODINGS, settings.encoding)).grows_brain_for(controller):
             return chosen
         else:
-            values = {"bodies": chosen, "controller": controller}
-            return WithBrainGenes.model_construct(max_modules=chosen.max_modules, **values)
+            return WithBrainGenes.model_construct(bodies=chosen, controller=controller)
         return FixedBody.model_construct(given=given, controller=controller, source=source)
 
     @cached_property

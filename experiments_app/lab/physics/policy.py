@@ -1,6 +1,6 @@
 """What the control loop asks of whatever drives a robot's hinges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Protocol
 
 from numpy.typing import ArrayLike
@@ -23,7 +23,7 @@ class Senses(Protocol):
 Drive = Callable[[float, Senses], ArrayLike]
 
 
-class Policy(Protocol):
+class Policy(Hashable, Protocol):
     """Equal policies must drive alike: a trial that was put aside is found again by its policy."""
 
     def start(self) -> Drive:

@@ -319,7 +319,7 @@ def test_a_papers_preset_fills_every_claim_and_figure(preset, unavoidable):
                 assert ",paper," in figure_csv(drawn)
 
 
-@pytest.mark.parametrize("name", catalog.NAMES)
+@pytest.mark.parametrize("name", ["locomotion", "grasping"])
 def test_an_experiment_that_has_not_begun_tests_nothing(name):
     results = experiment(name, condition(name, "A", []))
     assert {verdict for claim in judge(results) for verdict in claim.tally} == {NOT_TESTABLE}

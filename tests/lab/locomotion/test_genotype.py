@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.locomotion.body.descriptors import descriptors
-from experiments_app.lab.locomotion.encodings.fixed_body import Grammar
+from experiments_app.lab.locomotion.encodings.lsystem.encoding import LSystem
 from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
 from experiments_app.lab.locomotion.encodings.lsystem.genotype import (
     CATEGORY,
@@ -118,7 +118,7 @@ def test_any_line_of_mutants_can_be_written_and_read_back(seed):
 
 
 def test_a_child_that_would_outgrow_the_limits_is_a_copy_of_its_parent():
-    parent = {"genotype": SHORTEST.replace("ST B", "ST" + " movef" * MAX_RULE_SYMBOLS)}
-    grammar, rng = Grammar(100, ""), np.random.default_rng(0)
-    children = [grammar.child([parent], True, rng) for _ in range(60)]
-    assert max(len(read_genotype(child["genotype"])["ST"]) for child in children) == 1000
+    parent = read_genotype(SHORTEST.replace("ST B", "ST" + " movef" * MAX_RULE_SYMBOLS))
+    grammar, rng = LSystem(), np.random.default_rng(0)
+    children = [grammar.offspring([parent], True, rng) for _ in range(60)]
+    assert max(len(child["ST"]) for child in children) == 1000
