@@ -80,3 +80,36 @@ def test_a_clone_has_a_fresh_seed_unless_asked_to_keep_the_old_one(page, site):
     expect(page.locator("#estimate")).to_contain_text("at least 4 replicates")
     page.get_by_role("button", name="Keep the original").click()
     expect(control(page, "seed")).to_have_value("7")
+
+
+def test_a_setting_shows_only_where_it_counts_and_is_not_sent_otherwise(page):
+    page.goto("/new/")
+    unfold(page, "Ground")
+    tilt = control(page, "settings.tilt_degrees")
+    expect(tilt).to_be_hidden()
+    expect(page.locator("#definition summary", has_text="Learning")).to_be_hidden()
+    control(page, "settings.learning_trials").fill("5")
+    unfold(page, "Learning")
+    expect(control(page, "settings.inheritance")).to_be_visible()
+
+    control(page, "settings.terrain").select_option("tilted")
+    tilt.fill("10")
+    control(page, "settings.terrain").select_option("flat")
+    expect(tilt).to_be_hidden()
+    expect(page.locator("#estimate")).to_contain_text("1 condition, 1 run")
+
+    page.locator("[data-override]").select_option("terrain")
+    control(page, "conditions.0.terrain").select_option("tilted")
+    expect(tilt).to_have_value("10")
+    expect(tilt).to_be_visible()
+
+
+def test_a_file_with_a_setting_that_does_not_count_shows_it_with_the_cure(page):
+    page.goto("/new/")
+    text = 'study = "locomotion"\n[settings]\ntilt_degrees = 10'
+    choose(page.get_by_label("A definition"), "mine.toml", text)
+    field = page.locator("#definition [data-key=tilt_degrees]")
+    expect(field).to_contain_text("counts only when terrain is “tilted”")
+    expect(field).to_be_visible()
+    control(page, "settings.terrain").select_option("tilted")
+    expect(page.locator("#estimate")).to_contain_text("1 condition, 1 run")
