@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from ninja import Field, Router, Schema, Status
+from pydantic import BaseModel
 
 from ..exchange.downloads import download
 from ..execution import questions
@@ -34,7 +35,7 @@ class RobotFile(Schema):
     url: str
 
 
-class TrialRequest(Schema, extra="allow"):  # others are refused, once access is settled
+class TrialRequest(BaseModel, extra="allow"):  # others are refused, once access is settled
     kind: str = Field(REPLAY, pattern=r"^[a-z-]{1,40}$", description="replay, what-if or check.")
     options: Json = Field({}, description='For a what-if, the changes, as in {"friction": 0.5}.')
 

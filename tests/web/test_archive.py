@@ -1,3 +1,4 @@
+import csv
 import hashlib
 import io
 import json
@@ -10,6 +11,7 @@ from django.db.models import F
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from experiments_app import lab
 from experiments_app.exchange.archive import archive_of, import_archive, read
 from experiments_app.execution import control
 from experiments_app.execution.launch import grow, launch, take_back
@@ -17,6 +19,7 @@ from experiments_app.execution.worker import Worker
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.files.archive import format
 from experiments_app.models import Answer, Experiment, Individual, Role, Run
+from experiments_app.reading.for_analysis import results_of
 from tests.support.definitions import founded_grippers, grippers, walkers
 from tests.support.people import person
 from tests.support.work import drain, finished, results_text, sweep_all, tables, work_until
@@ -237,6 +240,43 @@ def test_another_kind_of_file_is_named_as_such(signed_in, owner):
 def test_an_edit_by_hand_is_noticed(owner, sample):
     faster = edited(sample, format.RUNS, lambda rows: rows[0].update(score=99.0), sealed=False)
     assert refusal(faster, owner) == "runs.jsonl was changed after the archive was made"
+
+
+def test_an_archive_names_the_plug_in_that_it_needs(owner, sample, tmp_path):
+    def choose(rows):
+        rows[0]["definition"]["study"] = "swimming"
+
+    def record(rows):
+        rows[0]["software"]["evosite-swimming"] = "1.2"
+
+    data = edited(edited(sample, format.EXPERIMENT, choose), format.RUNS, record)
+    assert refusal(data, owner).startswith("it needs evosite-swimming 1.2, not installed here (")
+    (tmp_path / "a.evosite").write_bytes(data)
+    with pytest.raises(InputError, match=r"a\.evosite: it needs evosite-swimming"):
+        lab.load(tmp_path / "a.evosite")
+
+
+def test_a_metric_whose_plug_in_is_gone_is_still_exported_and_tested(owner, sample):
+    def of_samples(rows):
+        rows[1]["columns"].append("wobble_mean")
+        for sample in rows[1]["samples"]:
+            sample.append(0.5)
+
+    def of_robots(rows):
+        for row in rows:
+            row["metrics"] |= {"wobble": 0.25} if row["run"] else {}
+
+    data = edited(edited(sample, format.RUNS, of_samples), format.ROBOTS, of_robots)
+    experiment = import_archive(io.BytesIO(data), owner)
+    for name, column, value in [
+        ("runs.csv", "wobble_mean", "0.5"),
+        ("samples.csv", "wobble_mean", "0.5"),
+        ("individuals.csv", "wobble", "0.25"),
+    ]:
+        rows = csv.DictReader(io.StringIO(tables(experiment)[name]))
+        assert {row[column] for row in rows} == {"", value}
+    groups = lab.statistics.groups(results_of(experiment), "wobble_mean")
+    assert sum(group.n for group in groups) == 1
 
 
 def first(**changes):

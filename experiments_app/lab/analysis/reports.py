@@ -108,10 +108,10 @@ def _is_too_small(test: Comparison) -> bool:
 def methods(results: Source) -> str:
     """What was run and how it was analysed, with the seed and the versions."""
     results = as_results(results)
-    paper = results.study.paper
+    study = results.study
+    follows = f", which follows doi:{study.paper.doi}" if study.paper.doi else ""
     sentences = [
-        f"We used Evosite {metadata.version('evosite')}, whose {results.study.name} study follows "
-        f"doi:{paper.doi}.",
+        f"We used Evosite {metadata.version('evosite')} and its {study.name} study{follows}.",
         *_conditions(results),
         *_runs(results),
         f"Each run's seed derives from the experiment's seed, {results.seed}, and the numbers of "

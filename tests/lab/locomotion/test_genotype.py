@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.locomotion.body.descriptors import descriptors
-from experiments_app.lab.locomotion.encodings.lsystem.encoding import LSystem
 from experiments_app.lab.locomotion.encodings.lsystem.develop import develop
+from experiments_app.lab.locomotion.encodings.lsystem.encoding import LSystem
 from experiments_app.lab.locomotion.encodings.lsystem.genotype import (
     CATEGORY,
     MAX_RULE_SYMBOLS,

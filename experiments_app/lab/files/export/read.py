@@ -75,7 +75,7 @@ def _runs(
     places = {each.name: place for place, each in enumerate(definition.conditions)}
     counters = numbers(table, columns.RUN_COUNTERS, whole=True).astype(int).tolist()
     seconds = numbers(table, ["cpu_seconds"])[:, 0].tolist()
-    cells = table.fillna("").to_dict("records")
+    cells = table.astype(object).fillna("").to_dict("records")
     for run, (row, *again) in rows_by_run(table).items():
         with within(f"row {table.index[row] + FIRST_ROW:,}"):
             if run.condition not in places:
