@@ -259,6 +259,7 @@ def test_an_archive_names_the_plug_in_that_it_needs(owner, sample, tmp_path):
 def test_a_metric_whose_plug_in_is_gone_is_still_exported_and_tested(owner, sample):
     def of_samples(rows):
         rows[1]["columns"].append("wobble_mean")
+        rows[1]["software"] |= {"metric:wobble": "1", "evosite-wobble": "0.3"}
         for sample in rows[1]["samples"]:
             sample.append(0.5)
 
@@ -267,6 +268,8 @@ def test_a_metric_whose_plug_in_is_gone_is_still_exported_and_tested(owner, samp
             row["metrics"] |= {"wobble": 0.25} if row["run"] else {}
 
     data = edited(edited(sample, format.RUNS, of_samples), format.ROBOTS, of_robots)
+    # Tests reuse ids, so only its date keeps this copy's samples from those that are cached.
+    data = edited(data, format.EXPERIMENT, first(created="2020-02-02T00:00:00Z"))
     experiment = import_archive(io.BytesIO(data), owner)
     for name, column, value in [
         ("runs.csv", "wobble_mean", "0.5"),

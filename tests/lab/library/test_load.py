@@ -106,7 +106,15 @@ def test_robots_are_read_only_when_asked_for_and_outlive_their_file(export):
     assert lab.figures.curves(damaged, "speed_mean")["data"]
     with pytest.raises(lab.InputError, match=r"export: individuals\.csv: the column condition is"):
         damaged.champions()
-    assert pickle.loads(pickle.dumps(before)).champions() == before.champions()
+    assert len(before.champions()) == 3
+
+
+@pytest.mark.parametrize("study", ["grippers"])
+def test_results_can_be_pickled(study):
+    for suffix in ("zip", "evosite"):
+        results = lab.load(RELEASED / f"{study}.{suffix}")
+        assert pickle.loads(pickle.dumps(results)).champions() == results.champions()
+        assert pickle.loads(pickle.dumps(results.champions())) == results.champions()
 
 
 @pytest.mark.parametrize(

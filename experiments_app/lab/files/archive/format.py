@@ -65,6 +65,8 @@ Measure = Annotated[float, Field(ge=-1e100, le=1e100)] | None
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 Version = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._+!-]{0,59}$")]
+# A study, a distribution, or a part such as "learner:bayes".
+SoftwareName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._:+!-]{0,99}$")]
 
 
 class Row(BaseModel):
@@ -139,7 +141,7 @@ class RunFacts(Counters):
 
     replicate: Count
     seed: Count
-    software: dict[Version, Version] = Field(max_length=MAX_PACKAGES)
+    software: dict[SoftwareName, Version] = Field(max_length=MAX_PACKAGES)
     status: Literal["finished", "failed", "cancelled"]
     error: Text = Field(max_length=20_000)
     progress: float = Field(ge=0, le=2)  # shares of a run are estimates
