@@ -43,7 +43,8 @@ class Job(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
     answer = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=10, choices=Kind)
-    software = models.CharField(max_length=400)  # the versions it needs, as JSON
+    # The versions it needs, as JSON. PostgreSQL cannot index a much longer text.
+    software = models.CharField(max_length=2_000)
     rank = models.FloatField()
     ready = models.BooleanField(default=True)  # false while paused, and once done
     done = models.BooleanField(default=False)

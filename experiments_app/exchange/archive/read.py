@@ -38,7 +38,7 @@ from ...models.fields import encode
 from ...reading import robots
 
 ROBOTS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
-MAX_SOFTWARE_LENGTH = 400  # what a job has room for
+MAX_SOFTWARE_LENGTH = 2_000  # what a job has room for
 PATIENCE = timedelta(minutes=10)
 
 
