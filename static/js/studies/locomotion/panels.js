@@ -3,6 +3,7 @@
 import { html } from "../../dom.js";
 import { mountBody } from "./panels/body.js";
 import { mountBrain } from "./panels/brain.js";
+import { mountGenome } from "./panels/genome.js";
 import { mountGrammar } from "./panels/grammar.js";
 import { mountLearning } from "./panels/learning.js";
 import { createPointer } from "./panels/pointer.js";
@@ -34,6 +35,7 @@ export function mountPanels(root, robot, { viewer, ask }) {
     mountSaving,
     mountBody,
     mountGrammar,
+    mountGenome,
     mountBrain,
     mountTrust,
     mountLearning,

@@ -2,7 +2,7 @@
 
 import { html, svg } from "../../../dom.js";
 import { decimal, kindOf, moduleName } from "../words.js";
-import { oscillatorTable } from "./oscillators.js";
+import { hasLearned, parameterTable } from "./parameters.js";
 import { shareTabStop } from "./pointer.js";
 import { coverOf, explainPointed } from "./slots.js";
 
@@ -81,17 +81,20 @@ function explain({ modules, brain }, index) {
 }
 
 export function mountBrain({ slot, description, pointer }) {
-  const { oscillators, connections, feedback } = description.brain;
+  const { oscillators, parameters, connections, feedback } = description.brain;
   const help = slot("brain-help");
+  const stage = hasLearned(description.brain) ? "learned" : "inborn";
+  const table = parameterTable("Parameters", description.brain, [stage], pointer);
   if (!oscillators.length) {
-    help.textContent = "With no hinges, it has no oscillators.";
+    if (parameters.length) slot("brain").replaceWith(table);
+    help.textContent = parameters.length ? "The values that its controller walks with." : "Its controller has no parameters.";
+    if (!description.hinges.length) help.textContent = "With no hinges, it has nothing to control.";
     return;
   }
   if (!connections.length)
     help.textContent = "A circle is a hinge’s oscillator. This brain has no connections, so each keeps its own beat.";
   else if (!feedback) help.append(" Sensor feedback is off in this run, so the connections do nothing.");
   slot("brain").append(drawGraph(description, pointer));
-  const table = oscillatorTable("Oscillators", oscillators, (oscillator) => [walksWith(oscillator)], pointer);
   help.after(html("details", {}, html("summary", {}, "The oscillators’ values"), table));
   explainPointed(coverOf(help), pointer, (modules) => modules.length === 1 && explain(description, modules[0]));
 }

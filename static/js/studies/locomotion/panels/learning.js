@@ -1,8 +1,8 @@
 // What a learner gained in its lifetime.
 
 import { html } from "../../../dom.js";
-import { oscillatorTable } from "./oscillators.js";
 import { createPair } from "./pair.js";
+import { hasLearned, parameterTable } from "./parameters.js";
 import { awaitAnswer, removeCard } from "./slots.js";
 
 async function drawCurve(element) {
@@ -20,15 +20,13 @@ function whenInSight(element, act) {
 }
 
 export function mountLearning({ slot, description, pointer, ask, replay }) {
-  const { oscillators } = description.brain;
-  if (!oscillators[0]?.learned) return removeCard(slot("learning"));
+  const { brain } = description;
+  if (!hasLearned(brain)) return removeCard(slot("learning"));
 
-  const beganAtGenome = oscillators.every(({ inborn, start }) =>
-    Object.keys(inborn).every((key) => inborn[key] === start[key]),
-  );
-  const stages = ({ inborn, start, learned }) => (beganAtGenome ? [inborn, learned] : [inborn, start, learned]);
+  const beganAtGenome = brain.parameters.every(({ inborn, start }) => inborn === start);
+  const stages = beganAtGenome ? ["inborn", "learned"] : ["inborn", "start", "learned"];
   slot("values").append(
-    oscillatorTable("Inherited and learned values", oscillators, stages, pointer),
+    parameterTable("Inherited and learned values", brain, stages, pointer),
     html(
       "p",
       { class: "help" },

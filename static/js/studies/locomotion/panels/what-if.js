@@ -4,6 +4,7 @@ import { html } from "../../../dom.js";
 import { moduleName } from "../words.js";
 import { drawBody } from "./body.js";
 import { createPair } from "./pair.js";
+import { hasLearned } from "./parameters.js";
 import { awaitAnswer } from "./slots.js";
 
 const LEAST_SEEN = 80; // pixels of an outcome: its scores
@@ -13,7 +14,7 @@ function offers({ brain, terrain }) {
   const senses = brain.feedback && brain.connections.some(({ source, target }) => source !== target);
   return {
     Brain: {
-      ...(brain.oscillators[0]?.learned && { "Undo learning": { before_learning: true } }),
+      ...(hasLearned(brain) && { "Undo learning": { before_learning: true } }),
       ...(senses && { "Sensors off": { sensors_off: true } }),
     },
     Surface: Object.fromEntries([0.1, 0.5, 1, 2].map((friction) => [`Friction ${friction}`, { friction }])),
@@ -26,11 +27,6 @@ function offers({ brain, terrain }) {
   };
 }
 
-/** A module and all that hangs on it. Parents come before their children. */
-function limb(modules, root) {
-  return modules.reduce((found, { parent }, index) => (found.includes(parent) ? [...found, index] : found), [root]);
-}
-
 function mountSurgery(slot, description, pointer, tryOut) {
   const { modules, hinges } = description;
   const { drawing, shapes } = drawBody(description, "Modules to freeze or cut");
@@ -39,7 +35,7 @@ function mountSurgery(slot, description, pointer, tryOut) {
   (hinges.length ? freezing : cutting).checked = true;
   const tool = () => (freezing.checked ? "freeze" : "cut");
   const applies = (index) => (freezing.checked ? modules[index].type === "hinge" : index > 0);
-  const reach = (index) => (applies(index) ? (freezing.checked ? [index] : limb(modules, index)) : []);
+  const reach = (index) => (applies(index) ? (freezing.checked ? [index] : modules[index].limb) : []);
 
   function relabel() {
     for (const [index, shape] of shapes.entries()) {
