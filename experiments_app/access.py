@@ -21,6 +21,7 @@ from django.utils import timezone
 
 from .lab.core import blind
 from .lab.core.errors import InputError
+from .lab.core.parts import naming_plug_ins
 from .lab.definition import Definition
 from .models import Experiment, Membership, Role, Run, ShareLink
 
@@ -141,7 +142,8 @@ def needs(role: Role) -> Callable[[View], View]:
                 return redirect_to_login(request.get_full_path())
             access = require(role, request.user, experiment_id=experiment_id, token=token)
             try:
-                response = view(request, access, **arguments)
+                with naming_plug_ins():
+                    response = view(request, access, **arguments)
             except InputError as error:  # views handle a visitor's slips, so this is the study's
                 response = _unavailable(request, access, error)
             response.headers["X-Robots-Tag"] = "noindex, nofollow"

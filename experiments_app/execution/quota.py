@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import F, Sum
 
 from ..lab.core.errors import InputError
+from ..lab.core.parts import naming_plug_ins
 from ..lab.core.words import duration
 from ..models import Condition
 from ..models.experiments import UNFINISHED
@@ -23,7 +24,8 @@ def queued_seconds(owner_id: int) -> float:
 
 def _estimate(condition: Condition) -> float:
     try:
-        return condition.experiment.study.estimate(condition.settings)
+        with naming_plug_ins():
+            return condition.experiment.study.estimate(condition.settings)
     except InputError:  # a plug-in that fails must not keep its user from launching anything else
         return 0
 

@@ -13,6 +13,7 @@ from typing import ClassVar, Self, TypeVar
 from django.db import InterfaceError, InternalError, OperationalError, connection
 
 from ..lab.core.errors import InputError
+from ..lab.core.parts import naming_plug_ins
 from ..lab.core.records import Outcome
 from ..models import Job
 from ..models.work import JobQuerySet
@@ -136,7 +137,7 @@ class Worker:
             return _failure(job, error)
 
     def _compute(self, job: Job) -> Outcome | Advance:
-        with self.heartbeat.computing():
+        with self.heartbeat.computing(), naming_plug_ins():
             return compute(job)
 
     def _retry(self, action: Callable[[], T]) -> T | None:
@@ -157,6 +158,8 @@ class Worker:
 
 def _failure(job: Job, error: Exception) -> Failure:
     if isinstance(error, InputError):
+        if error.__cause__:  # a plug-in's author needs the traceback
+            logger.error("the %s failed", job, exc_info=error.__cause__)
         return Failure(str(error))
     logger.error("the %s raised an error", job, exc_info=error)
     return Failure(f"{type(error).__name__}: {error}")

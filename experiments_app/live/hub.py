@@ -19,6 +19,7 @@ from channels.db import database_sync_to_async
 from ..guards import turns
 from ..lab.core.blind import problem_text
 from ..lab.core.errors import InputError
+from ..lab.core.parts import naming_plug_ins
 from ..models import Experiment
 from ..models.fields import encode
 from .subjects import SUBJECTS, Request
@@ -154,7 +155,9 @@ def _build(topic: Topic) -> tuple[int, str | None, float]:
     if not (experiment := Experiment.objects.filter(pk=topic.experiment_id).first()):
         return -1, None, 0
     try:
-        data = SUBJECTS[topic.subject].build(Request(experiment, topic.blind, dict(topic.options)))
+        request = Request(experiment, topic.blind, dict(topic.options))
+        with naming_plug_ins():
+            data = SUBJECTS[topic.subject].build(request)
         message = None if data is None else encode({"data": data})
     except InputError as error:
         message = encode({"error": problem_text(error, topic.blind)})

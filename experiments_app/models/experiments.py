@@ -13,7 +13,7 @@ from ..lab import catalog, definition
 from ..lab.core.errors import InputError
 from ..lab.core.missing import missing_study
 from ..lab.core.records import Metric
-from ..lab.core.results import COUNTERS, Status
+from ..lab.core.results import COUNTERS, Status, with_stored
 from ..lab.core.settings import Settings
 from ..lab.core.study import Study
 from .fields import ExactJSONField
@@ -74,21 +74,23 @@ class Experiment(models.Model):
 
     def _stand_in(self) -> Study[Any]:
         """For a study that is gone: the keys of what is stored."""
-        settings, metrics, robot_metrics = list[str](), list[str](), list[str]()
+        settings, robot_metrics = list[str](), list[str]()
         for condition in self.conditions.all():
             settings += condition.values
-            sampled = condition.runs.exclude(samples=None).order_by()
-            for columns in sampled.values_list("samples__columns", flat=True)[:1]:
-                metrics += columns[len(COUNTERS) :]
-            for robot in sampled.values_list("individuals__metrics", flat=True)[:1]:
-                robot_metrics += robot or ()
+            robots = condition.runs.exclude(champion=None).order_by()
+            for keys in robots.values_list("individuals__metrics", flat=True)[:1]:
+                robot_metrics += keys or ()
+        metrics = (
+            key for columns in self.runs.sample_columns() for key in columns[len(COUNTERS) :]
+        )
         cause = f"The study “{self.study_name}” is not installed here, or fails to load."
         return missing_study(self.study_name, cause, settings, metrics, robot_metrics)
 
     @cached_property
     def metrics(self) -> Sequence[Metric]:
         """Those that the samples of any of its conditions have."""
-        return self.study.metrics_of([each.settings for each in self.conditions.all()])
+        declared = self.study.metrics_of([each.settings for each in self.conditions.all()])
+        return with_stored(declared, self.runs.sample_columns())
 
     @property
     def first_metric(self) -> str:
@@ -150,6 +152,11 @@ class RunQuerySet(models.QuerySet["Run"]):
     def best_first(self) -> "RunQuerySet":
         """Those that have a champion, by its score."""
         return self.exclude(champion=None).order_by(F("score").desc(nulls_last=True), "pk")
+
+    def sample_columns(self) -> list[list[str]]:
+        """Each different list of columns that their samples have."""
+        found = self.order_by().values_list("samples__columns", flat=True).distinct()
+        return sorted(filter(None, found))
 
 
 class Run(models.Model):

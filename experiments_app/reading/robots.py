@@ -5,6 +5,7 @@ from typing import Any
 
 from ..lab.core.blind import problem_text
 from ..lab.core.errors import InputError
+from ..lab.core.parts import naming_plug_ins
 from ..lab.core.records import Individual, Json, Metric
 from ..lab.core.settings import Settings
 from ..lab.core.study import Study
@@ -32,7 +33,8 @@ def headline(run: Run, robot: Individual) -> str:
 def picture(study: Study[Any], settings: Settings, robot: Individual) -> str:
     """HTML for a page that shows many robots, and goes on if one of them cannot be drawn."""
     try:
-        return study.picture(settings, robot)
+        with naming_plug_ins():
+            return study.picture(settings, robot)
     except InputError:
         return NO_PICTURE
 
@@ -56,9 +58,10 @@ def robot_json(run: Run, robot: Individual, blind: bool = False) -> Json:
         "answers": answers,
     }
     try:
-        shown: Json = {"description": study.describe(settings, robot)}
-        if look_of(study.name).is_plain:
-            shown["picture"] = study.picture(settings, robot)
+        with naming_plug_ins():
+            shown: Json = {"description": study.describe(settings, robot)}
+            if look_of(study.name).is_plain:
+                shown["picture"] = study.picture(settings, robot)
     except InputError as error:
         return facts | {"problem": problem_text(error, blind), "unanswered": []}
     # What the viewer must ask for before this robot can move.

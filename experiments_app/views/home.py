@@ -15,6 +15,7 @@ from ..access import signed_in, visible_to
 from ..execution.progress import overall_status
 from ..lab import catalog
 from ..lab.core.errors import InputError
+from ..lab.core.parts import naming_plug_ins
 from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..lab.definition import Definition
@@ -56,7 +57,7 @@ def _mentions(word: str) -> Q:
 
 def _best_run(experiment: Experiment) -> int | None:
     best: int | None = experiment.best_run  # type: ignore[attr-defined]
-    with suppress(InputError):  # its card says what is wrong
+    with suppress(InputError), naming_plug_ins():  # its card says what is wrong
         if best and not champions.have_one_scale(experiment):
             return champions.ranked(experiment, experiment.runs.all())[0].pk
     return best
@@ -87,28 +88,29 @@ def _cards(experiments: Sequence[Experiment]) -> Iterator[Json]:
             "fraction": sum(group["done"] for group in own) / max(runs, 1),
         }
         if champion := by_experiment.get(experiment.pk):
-            card |= _about(champion)
+            try:
+                card |= _about(champion)
+            except InputError as error:
+                card["problem"] = str(error)
             card["artefact"] = artefacts.get((champion.run_id, champion.number))
         yield card
 
 
+@naming_plug_ins()
 def _about(champion: Individual) -> Json:
     run, condition = champion.run, champion.run.condition
-    try:
-        return {
-            "headline": robots.headline(run, champion.record),
-            "condition": "" if champions.have_one_scale(condition.experiment) else condition.name,
-            "picture": condition.experiment.study.picture(condition.settings, champion.record),
-        }
-    except InputError as error:
-        return {"problem": str(error)}
+    return {
+        "headline": robots.headline(run, champion.record),
+        "condition": "" if champions.have_one_scale(condition.experiment) else condition.name,
+        "picture": condition.experiment.study.picture(condition.settings, champion.record),
+    }
 
 
 def _quick_presets() -> Iterator[Json]:
     for key, preset in catalog.presets().items():
         if preset.quick:
             picture = f"pictures/{key}.svg"  # a plug-in's preset has none
-            with suppress(InputError):  # the form will say what is wrong with it
+            with suppress(InputError), naming_plug_ins():  # the form will say what is wrong with it
                 yield {
                     "preset": preset,
                     "picture": picture if finders.find(picture) else "logo.svg",

@@ -13,7 +13,9 @@ from ..execution import questions
 from ..lab.core import records
 from ..lab.core.blind import problem_text
 from ..lab.core.errors import InputError
+from ..lab.core.parts import naming_plug_ins
 from ..lab.core.records import Json
+from ..lab.core.results import with_stored
 from ..lab.core.words import quantity
 from ..models import Answer, Individual, Role, Run
 from ..reading import champions, robots, seals
@@ -36,9 +38,8 @@ def robot(request: HttpRequest, access: Access, run_id: int, number: int) -> Htt
     data = robots.robot_json(run, shown, access.blind)
     if not run.individuals.filter(number=number).exists():
         data["seal"] = seals.seal(run, shown)
-    defined = (
-        m for m in study.robot_metrics_of([settings]) if shown.metrics.get(m.key) is not None
-    )
+    recorded = with_stored(study.robot_metrics_of([settings]), [shown.metrics])
+    defined = (m for m in recorded if shown.metrics.get(m.key) is not None)
     return experiment_page(
         request,
         access,
@@ -110,9 +111,10 @@ def ask(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpR
         asker, limit = f"user {request.user.pk}", questions.QUESTIONS_A_MINUTE
     try:
         question = Question.model_validate_json(request.body)
-        stored = questions.ask(
-            run, shown, question.kind, question.options, asker=asker, per_minute=limit
-        )
+        with naming_plug_ins():
+            stored = questions.ask(
+                run, shown, question.kind, question.options, asker=asker, per_minute=limit
+            )
     except ValidationError:
         return json_response({"error": "Send JSON with a `kind` and its `options`."}, 400)
     except InputError as error:

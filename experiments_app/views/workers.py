@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from ..access import signed_in, visible_to
 from ..execution.wake import broker_answers
+from ..lab import catalog
 from ..models import Job, Run, WorkerStatus
 from ..models.experiments import ACTIVE
 from .responses import json_response
@@ -27,6 +28,7 @@ def workers(request: HttpRequest) -> HttpResponse:
         "workers": [(each, doing.get(each.name)) for each in WorkerStatus.objects.connected()],
         "visible": named,
         "queue": [(named[pk], count) for pk, count in runs.items() if pk in named],
+        "broken": catalog.broken(),
         "others": sum(count for pk, count in runs.items() if pk not in named),
     }
     return render(request, "workers.html", context)

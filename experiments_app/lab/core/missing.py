@@ -1,11 +1,10 @@
 """A stand-in for a study whose plug-in is gone, so that what it found can still be read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from pydantic import create_model
 
-from .claims import Paper
 from .errors import InputError
 from .records import Metric
 from .settings import Settings
@@ -18,7 +17,6 @@ class MissingStudy(Study[Settings]):
     cause: str
     summary = ""
     version = 0
-    paper = Paper("", "")
     presets = ()
 
     def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
@@ -34,9 +32,6 @@ class MissingStudy(Study[Settings]):
 
     def headline(self, settings: Settings) -> tuple[str, str]:
         return self.metrics[0].key, self.robot_metrics[0].key
-
-    def population_axes(self, settings: Settings) -> Sequence[str]:
-        return self.robot_metrics[0].key, self.robot_metrics[-1].key
 
     def anonymous(self, settings: Settings) -> Settings:
         """Any text may be a file, or a function's name."""
