@@ -170,5 +170,7 @@ def _spoken(settings: Settings, key: str, value: Any) -> str:
     if not value:
         return "none"
     if isinstance(value, tuple):
-        return ", ".join(f"{each:.3g}" for each in value)
-    return "a file" if extra.get("widget") == "file" else extra["choices"].get(value, value)
+        return ", ".join(each if isinstance(each, str) else f"{each:.3g}" for each in value)
+    if extra.get("widget") == "file":
+        return "a file"
+    return extra.get("choices", {}).get(value, value)

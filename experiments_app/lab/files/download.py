@@ -33,27 +33,28 @@ def is_address(source: object) -> bool:
 
 def fetch_export(address: str, token: str | None) -> bytes:
     """`address` is that of any of an experiment's pages, or a share link."""
-    request = _request(address.strip(), (token or "").strip())
+    url, headers = _request(address.strip(), (token or "").strip())
     try:
+        request = Request(url, headers=headers)
         with build_opener(_NoRedirects).open(request, timeout=SILENT_SECONDS) as response:
             return bytes(response.read())
     except HTTPError as error:
         with error:
             raise InputError(_refusal(error)) from None
-    except (OSError, HTTPException, UnicodeError) as error:
-        cause = getattr(error, "reason", None) or type(error).__name__
+    except (OSError, HTTPException, ValueError) as error:
+        cause = getattr(error, "reason", None) or error
         raise InputError(f"the site could not be reached, or broke off: {cause}") from None
 
 
-def _request(address: str, token: str) -> Request:
+def _request(address: str, token: str) -> tuple[str, dict[str, str]]:
     if not (parts := ADDRESS.fullmatch(address)):
         raise InputError("not an experiment's address, like https://site/experiments/7/")
     if parts["link"]:
-        return Request(f"{parts['site']}/shared/{parts['link']}/download/export.zip")
+        return f"{parts['site']}/shared/{parts['link']}/download/export.zip", {}
     if not re.fullmatch(r"[!-~]+", token):
         raise InputError(f"it takes a token, as in lab.load(address, token=…); {TOKENS}")
     export = f"{parts['site']}/api/experiments/{parts['id']}/files/export.zip"
-    return Request(export, headers={"Authorization": f"Bearer {token}"})
+    return export, {"Authorization": f"Bearer {token}"}
 
 
 def _refusal(error: HTTPError) -> str:

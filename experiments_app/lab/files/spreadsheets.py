@@ -77,8 +77,9 @@ def read_table(data: bytes, required: Sequence[str] = ("condition",)) -> "DataFr
         raise InputError(f"not a table: {cause}") from None
     if missing := [column for column in required if column not in table]:
         raise InputError(f"the column {missing[0]} is missing")
-    unused = [name for name in table if name.startswith("Unnamed: ") and table[name].isna().all()]
-    table = table.drop(columns=unused).dropna(how="all")
+    # A spreadsheet's empty columns have no heading, and nor has the index that pandas writes.
+    unnamed = [name for name in table if name.startswith("Unnamed: ")]
+    table = table.drop(columns=unnamed).dropna(how="all")
     return table.assign(condition=table["condition"].str.removeprefix("'"))
 
 

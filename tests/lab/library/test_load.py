@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -62,6 +63,12 @@ def test_an_export_survives_a_spreadsheet(evolved, export, encoding, delimiter, 
 
     for path in export.glob("*.csv"):
         edit(path, sorted_annotated_and_saved, encoding, delimiter)
+    assert_same(lab.load(export), evolved[0])
+
+
+def test_an_export_survives_pandas(evolved, export):
+    for path in export.glob("*.csv"):
+        pd.read_csv(path).to_csv(path)
     assert_same(lab.load(export), evolved[0])
 
 
@@ -128,6 +135,7 @@ def test_results_can_be_pickled(study):
             "row 2: replicate should be a whole number",
         ),
         ("runs.csv", lambda rows: [*rows, rows[1]], "replicate 1 of “Plain é” is listed twice"),
+        ("runs.csv", with_cell("replicate", "-1"), "row 2: replicates are counted from 1"),
         ("runs.csv", lambda rows: [], "not a table"),
         ("samples.csv", with_cell("speed_mean", "03. Feb"), "row 2: speed_mean should be a number"),
         ("samples.csv", lambda rows: rows[:-1], "the last of replicate 2 of “Plain é”, is missing"),

@@ -81,6 +81,8 @@ def _runs(
             if run.condition not in places:
                 known = ", ".join(f"“{name}”" for name in places)
                 raise InputError(f"“{run.condition}” is none of the conditions {known}")
+            if run.replicate < 1:
+                raise InputError("replicates are counted from 1")
             if again:
                 raise InputError(f"{run} is listed twice")
             seed = cells[row]["seed"]

@@ -65,7 +65,7 @@ class ExportedRobots(RobotFile[int]):
 
 def _parents(cell: str) -> tuple[int, ...]:
     try:
-        return tuple(map(int, cell.split()))
+        return tuple(int(each.removesuffix(".0")) for each in cell.split())  # as pandas saves one
     except ValueError:
         raise InputError(f"parents should be whole numbers, but holds “{cell[:40]}”") from None
 
