@@ -214,7 +214,7 @@ def limits(info: FieldInfo) -> str:
         for side in ("ge", "gt", "le")
         if hasattr(rule, side)
     }
-    if "le" not in bounds:
+    if "le" not in bounds or len(bounds) == 1:
         return ""
     if "gt" in bounds:
         return f"above {bounds['gt']:,}, up to {bounds['le']:,}"

@@ -25,6 +25,7 @@ CONTACT = {"contactStiffness": 1000, "contactDamping": 40}  # gives about as muc
 SOLVED = 1e-10  # (m/s)²; at the default, the solver stops while a robot still drifts 0.03 cm/s
 # Where friction has little to spare on a slope, the solver takes longer to find the grip.
 TIGHT_GRIP, TIGHT_GRIP_EFFORT = 1.3, 4
+SLIPPERY = 0.5  # with less friction, a robot slides off the steepest bumps
 CURRENT = {"computeForwardKinematics": True}  # otherwise a link's pose is one step old
 FLOOR = (100, 100, 1)  # half edges; a plane would find only one contact point a step
 
@@ -186,8 +187,9 @@ class Adapter:
         by_name = {client.getJointInfo(self._body, joint)[1]: joint for joint in range(count)}
         self._joints = [by_name[b"hinge%d" % index] for index in range(count)]
         self._link_of = {joint: link for link, joint in enumerate([-1, *self._joints])}
-        # Anchors keep a resting robot from creeping, but on bumps they hold on to stale contacts.
-        grip = {"lateralFriction": self._world.friction, "frictionAnchor": not self._world.is_rough}
+        # Anchors keep a resting robot from creeping, but one that slides over bumps would jitter.
+        is_anchored = not self._world.is_rough or self._world.friction >= SLIPPERY
+        grip = {"lateralFriction": self._world.friction, "frictionAnchor": is_anchored}
         for joint in self._link_of:
             client.changeDynamics(self._body, joint, **grip, **CONTACT)
         client.changeDynamics(self._body, -1, linearDamping=0, angularDamping=0)
