@@ -85,6 +85,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
         ("seed = 1", "a." * 20_000 + "a = 1", "nested too deeply: the limit is 8"),
         ("seed = 1", "[" + '"a" . ' * 20_000 + "a]", "nested too deeply: the limit is 8"),
         ("feedback = false", "".join(f"k{i} = 1\n" for i in range(2000)), "the limit is 100"),
+        ("feedback = false", f"metrics = {[1] * 2000}", "^settings.metrics: is far too long"),
         (FILE, "body:\n  type: Core", "looks like a robot file, not a definition"),
         (
             '"locomotion"',

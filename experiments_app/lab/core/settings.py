@@ -22,6 +22,7 @@ from .errors import InputError, Problem
 from .typed import number_text
 
 MAX_KEYS = 100  # in one table; no study has half as many settings
+MAX_ITEMS = 1_000  # in one list, each of which could be a mistake to report
 BROKEN_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can spell these, but no text holds them
 
 # "condition" picks another condition of the experiment; "file" holds the text of an uploaded file.
@@ -175,6 +176,8 @@ class StrictModel(BaseModel):
         annotation = cls.model_fields[key].annotation
         if isinstance(value, str) and BROKEN_CHARACTER.search(value):
             raise ValueError("holds a broken character")
+        if isinstance(value, list) and len(value) > MAX_ITEMS:
+            raise ValueError(f"is far too long, with {len(value):,} items")
         if annotation not in {int, float}:
             return value
         if isinstance(value, bool):  # Pydantic would read `true` as 1
