@@ -47,7 +47,7 @@ if SITE_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
 # They ask for HSTS on subdomains and for preloading, which would bind hosts that are not ours.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-CSRF_FAILURE_VIEW = "experiments_app.submissions.held.csrf_failure"
+CSRF_FAILURE_VIEW = "experiments_app.guards.submissions.held.csrf_failure"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -103,7 +103,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "experiments_app.submissions.once.OncePerForm",
+    "experiments_app.guards.submissions.once.OncePerForm",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "experiments_app.guards.refusals.WordRefusals",
@@ -114,7 +114,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
-    "experiments_app.submissions.held.HoldForms",
+    "experiments_app.guards.submissions.held.HoldForms",
 ]
 ROOT_URLCONF = "evosite.urls"
 ASGI_APPLICATION = "evosite.asgi.application"

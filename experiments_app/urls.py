@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from .api import site as api
-from .submissions import for_scripts
+from .guards.submissions import for_scripts
 from .views import (
     accounts,
     archives,

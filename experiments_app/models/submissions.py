@@ -1,4 +1,4 @@
-"""Forms that were sent a moment ago. See `submissions.once`."""
+"""Forms that were sent a moment ago. See `guards.submissions.once`."""
 
 from django.db import models
 

@@ -21,9 +21,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from ..access import signed_in
 from ..guards.sign_in import BACKEND, reset_tokens
+from ..guards.submissions import held
+from ..guards.submissions.once import survives_reloads
 from ..models import ApiToken, Invitation
-from ..submissions import held
-from ..submissions.once import survives_reloads
 
 MAX_TOKENS = 50
 

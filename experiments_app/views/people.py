@@ -16,8 +16,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from ..access import signed_in
 from ..guards.sign_in import reset_tokens
+from ..guards.submissions.once import survives_reloads
 from ..models import Invitation
-from ..submissions.once import survives_reloads
 from .secret_links import ExpiryField, reach
 
 MAX_INVITED = 2_000

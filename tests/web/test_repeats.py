@@ -8,8 +8,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from experiments_app.execution.launch import launch
+from experiments_app.guards.submissions import once
 from experiments_app.models import ApiToken, Submission
-from experiments_app.submissions import once
 from tests.support.browsers import Browser
 from tests.support.definitions import grippers
 from tests.support.people import PASSWORD, copyable, person

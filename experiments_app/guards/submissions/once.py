@@ -21,8 +21,8 @@ from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 from nacl.secret import SecretBox
 
-from ..access import View
-from ..models import Submission
+from ...access import View
+from ...models import Submission
 from . import TOKEN_FIELD, is_from_script
 
 # After this, or after any other form, whoever goes Back and sends it again means it.

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest
 
-from ..access import View
+from ...access import View
 
 TOKEN_FIELD = "csrfmiddlewaretoken"
 
