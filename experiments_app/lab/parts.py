@@ -1,7 +1,7 @@
 """All that a plug-in imports to write a part of the walker study. See docs/add-your-own.md."""
 
 from .core.parts import Need
-from .core.records import Download, Individual, Metric
+from .core.records import Download, Individual, Json, Metric, Metrics
 from .core.settings import When, setting
 from .locomotion.body.modules import BACK, FRONT, LEFT, RIGHT, Body, Module
 from .locomotion.body.phenotype import Connection, Phenotype
@@ -12,7 +12,7 @@ from .locomotion.tasks.task import Task, Walk
 from .physics.policy import Drive, Senses
 from .physics.robot import HINGE_RANGE
 from .search.learners.learner import Learner, Search, Space
-from .search.selections.selection import Entrant, Selection
+from .search.selections.selection import Entrant, ParentPicker, Selection
 
 __all__ = [
     "BACK",
@@ -28,11 +28,14 @@ __all__ = [
     "Encoding",
     "Entrant",
     "Individual",
+    "Json",
     "Learner",
     "Metric",
+    "Metrics",
     "Module",
     "Need",
     "Parameter",
+    "ParentPicker",
     "Phenotype",
     "PopulationMetric",
     "RobotMetric",

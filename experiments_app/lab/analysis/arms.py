@@ -37,10 +37,12 @@ class Match:
 
     @property
     def expected(self) -> dict[str, Any]:
-        """The paper's value of every setting but those that only mark the arm."""
-        fields = type(self.condition.settings).model_fields
-        defaults = {key: each.default for key, each in fields.items() if key not in self.arm.marks}
-        return {**defaults, **self.paper.settings, **self.arm.settings}
+        """The paper's value of each setting that counted in it, but those that mark the arm."""
+        settings, stated = self.condition.settings, {**self.paper.settings, **self.arm.settings}
+        marks = {key: getattr(settings, key) for key in self.arm.marks}
+        free = {*marks, *settings.observing_keys(), *settings.inert(marks | stated)}
+        defaults = {key: each.default for key, each in settings.fields().items() if key not in free}
+        return defaults | stated
 
     @property
     def departures(self) -> list[str]:
@@ -68,6 +70,7 @@ class Match:
         """The labels of what two conditions differ in, although their arms do not."""
         free = {key for arm in (self.arm, other.arm) for key in (*arm.marks, *arm.settings)}
         ours, theirs = self.condition.settings, other.condition.settings
+        free |= ours.observing_keys()
         labels = [
             _label(ours, key)
             for key, value in ours

@@ -1,6 +1,6 @@
 """Settings that choose parts. The parts' own settings stand flat beside the study's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import (
@@ -17,13 +17,14 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 
 from .errors import InputError, Problem
-from .parts import Part, Registry, naming_plug_ins
+from .parts import Part, Registry
 from .records import Json
 from .settings import Settings, When, extras
 
 Declaration = tuple[Any, Any]  # a field's annotation and default
 P = TypeVar("P", bound=Part)
 C = TypeVar("C", bound="ComposedSettings")
+OF_A_DEFINITION = ("name", "study", "seed", "replicates", "settings", "conditions")
 
 
 class ComposedSettings(Settings):
@@ -53,8 +54,19 @@ class ComposedSettings(Settings):
         """Raises `InputError` if it is not installed, or does not take the stored settings."""
         kind = registry.load(name)
         values = {key: self._orphans.get(key, getattr(self, key)) for key in kind.model_fields}
-        with naming_plug_ins():
-            return kind.parse(values)
+        with kind.blamed():
+            part, problems = kind.check(values)
+        if self._orphans.keys() & values.keys():
+            raise kind.fault(f"no longer takes these settings: {InputError(problems)}")
+        if part is None or problems:
+            raise InputError(problems)
+        return part
+
+    @classmethod
+    def keys_under(cls, chooser: str) -> set[str]:
+        """The settings of all the parts that this key chooses between."""
+        parts = cls.choosers[chooser].working().values()
+        return {key for part in parts for key in part.model_fields}
 
     def chosen(self) -> Iterator[tuple[str, Registry[Any], str]]:
         """The key, registry and name of each part in use."""
@@ -86,11 +98,12 @@ class ComposedSettings(Settings):
             except InputError as error:
                 problems += (Problem(path or (key,), cause) for path, cause in error.problems)
                 continue
-            problems += (
-                Problem((when.key,), f"should be {when.wanted}, since {because}")
-                for when, because in part.needs
-                if not when.holds(getattr(self, when.key, None))
-            )
+            with part.blamed():
+                problems += (
+                    Problem((when.key,), f"should be {when.wanted}, since {because}")
+                    for when, because in part.needs
+                    if not when.holds(getattr(self, when.key, None))
+                )
         return problems
 
     @field_validator("*")
@@ -118,14 +131,19 @@ class ComposedSettings(Settings):
         return {key: values[key] for key in wanted} | self._orphans
 
 
-def with_parts(base: type[C]) -> type[C]:
-    """The model of `base`'s settings and those of every installed part, each after its chooser."""
+def with_parts(base: type[C], name: str) -> type[C]:
+    """The model of `base`'s settings and those of every installed part, each after its chooser.
+
+    `base`'s module must hold it under `name`, or it could not be pickled.
+    """
     fields: dict[str, Declaration] = {}
     plug_in_keys: set[str] = set()
+    reserved = {*OF_A_DEFINITION, *base.model_fields, *dir(base)}
     for key, info in base.model_fields.items():
         fields[key] = _amended(info)
         if registry := base.choosers.get(key):
-            owners = _owners(registry, taken={*base.model_fields, *fields, "name", "replicates"})
+            others = (each for each in base.choosers.values() if each is not registry)
+            owners = _owners(base, registry, taken={*reserved, *fields, *_our_keys(others)})
             offered = sorted(registry.working(), key=lambda name: name != info.default)
             titles = {name: registry.load(name).title for name in offered}
             names = {"enum": list(titles)}
@@ -137,12 +155,18 @@ def with_parts(base: type[C]) -> type[C]:
                 fields[own] = _amended(declared, group=extras(info)["group"], counts=counts)
                 plug_in_keys |= {own} if all(map(registry.package, parts)) else set()
     definitions: Any = fields
-    model = create_model(base.__name__, __base__=base, __module__=base.__module__, **definitions)
+    model = create_model(name, __base__=base, __module__=base.__module__, **definitions)
     model.plug_in_keys, model.order = frozenset(plug_in_keys), tuple(fields)
     return model
 
 
-def _owners(registry: Registry[Any], taken: set[str]) -> dict[str, list[str]]:
+def _our_keys(registries: Iterable[Registry[Any]]) -> set[str]:
+    """No plug-in may take one of these, though its kind comes first."""
+    ours = (part for each in registries for part in each.working().values())
+    return {key for part in ours if not part.is_plug_in() for key in part.model_fields}
+
+
+def _owners(base: type[Settings], registry: Registry[Any], taken: set[str]) -> dict[str, list[str]]:
     """The parts that have each key. They may share one only by declaring it alike."""
     owners: dict[str, list[str]] = {}
     declarations: dict[str, str] = {}
@@ -150,14 +174,26 @@ def _owners(registry: Registry[Any], taken: set[str]) -> dict[str, list[str]]:
         own = {key: repr(info) for key, info in part.model_fields.items()}
         clashes = [k for k in own if k in taken or declarations.get(k, own[k]) != own[k]]
         if clashes:
-            registry.reject(name, f"there is another setting called {clashes[0]}")
-        elif odd := [key for key in own if key != key.lower()]:
-            registry.reject(name, f"its setting {odd[0]} should be in lower case")
+            registry.reject(name, f"the name of its setting {clashes[0]} is taken")
+        elif cause := _rule_that_cannot_hold(base, part):
+            registry.reject(name, cause)
         else:
             declarations |= own
             for key in own:
                 owners.setdefault(key, []).append(name)
     return owners
+
+
+def _rule_that_cannot_hold(base: type[Settings], part: type[Part]) -> str:
+    """A setting may count by one of the study's, or by an earlier one of its own part."""
+    known = dict(base.model_fields)
+    for key, info in part.model_fields.items():
+        for when in extras(info).get("counts", ()):
+            is_known = isinstance(when, When) and when.key in known
+            if not (is_known and (when.one_of or isinstance(known[when.key].default, int | float))):
+                return f"its setting {key} counts by {when}, which no earlier setting can meet"
+        known[key] = info
+    return ""
 
 
 def _amended(info: FieldInfo, **changes: Any) -> Declaration:

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from .errors import InputError
 from .settings import StrictModel, When
+from .vetting import flaws, vetted
 
 T = TypeVar("T")
 OURS = "experiments_app."
@@ -22,6 +24,10 @@ class Need(NamedTuple):
     because: str
 
 
+class PartError(InputError):
+    """A part has failed or broken its contract. The message names it."""
+
+
 class Part(StrictModel):
     """Its fields, declared with `setting`, are its own settings. Its entry point names it."""
 
@@ -30,14 +36,33 @@ class Part(StrictModel):
     version: ClassVar[int] = 1
     packages: ClassVar[Sequence[str]] = ()  # other distributions that its results depend on
     needs: ClassVar[Sequence[Need]] = ()
+    _called: ClassVar[str] = ""  # a plug-in's kind and name, which its registry fills in
 
     def methods(self) -> str:
         """A sentence for a paper's methods section."""
         return f"{self.title} was used."
 
-    def fault(self, what: str) -> InputError:
-        """For when it has broken its contract."""
-        return InputError(f"“{self.title}” {what}")
+    @classmethod
+    def is_plug_in(cls) -> bool:
+        return bool(cls._called)
+
+    @classmethod
+    def fault(cls, what: str) -> PartError:
+        return PartError(f"{cls._called or f'“{cls.title}”'} {what}")
+
+    @classmethod
+    @contextmanager
+    def blamed(cls) -> Iterator[None]:
+        """Whatever goes wrong in here is a plug-in's fault. Our own faults stay what they are."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            if isinstance(error, PartError) or not cls.is_plug_in():
+                raise
+            raise cls.fault(f"failed: {error!r}{_last_line_in(cls.__module__, error)}") from error
+
+
+P = TypeVar("P", bound=Part)
 
 
 class Registry(Generic[T]):
@@ -49,7 +74,7 @@ class Registry(Generic[T]):
         """`objection` says what is wrong with an entry's name and object, if anything."""
         self.kind = kind
         self.group = f"evosite.{'studies' if kind == 'study' else kind + 's'}"
-        self._objection = objection
+        self.objection = objection
         self._loaded: dict[str, T] = {}
         self._faults: dict[str, str] = {}
         Registry.all.append(self)
@@ -90,6 +115,12 @@ class Registry(Generic[T]):
     def reject(self, name: str, cause: str) -> None:
         self._faults[name] = self._worded(self.entries[name], cause)
 
+    def screen(self, objection: Callable[[str, T], str]) -> None:
+        """Reject those that there is a further objection to."""
+        for name, loaded in self.working().items():
+            if cause := objection(name, loaded):
+                self.reject(name, cause)
+
     def package(self, name: str) -> str:
         """The distribution that a plug-in came in; "" for what is ours."""
         entry = self.entries[name]
@@ -101,7 +132,7 @@ class Registry(Generic[T]):
         for name, loaded in self._loaded.items():
             entry, kind = self.entries[name], loaded if inspect.isclass(loaded) else type(loaded)
             for module, owner in () if _is_ours(entry) else frames:
-                in_package = module.partition(".")[0] == entry.module.partition(".")[0]
+                in_package = _top(module) == _top(entry.module)
                 clues.append(
                     (in_package + (module == entry.module) + isinstance(owner, kind), name)
                 )
@@ -111,36 +142,48 @@ class Registry(Generic[T]):
         entry = self.entries[name]
         try:
             loaded = entry.load()
-            objection = self._objection(name, loaded)
+            if not (objection := self.objection(name, loaded)):
+                self._loaded[name] = self._for_use(name, loaded)
         except (Exception, SystemExit) as error:
             if _is_ours(entry):
                 raise
             objection = f"importing it raised {error!r}"
         if objection:
             self.reject(name, objection)
-        else:
-            self._loaded[name] = loaded
+
+    def _for_use(self, name: str, loaded: Any) -> T:
+        return loaded
 
     def _worded(self, entry: EntryPoint, cause: str) -> str:
         return f"the {self.kind} “{entry.name}” of {_package(entry)} cannot be used: {cause}"
 
 
-def registry_of(kind: str, base: type[T]) -> Registry[type[T]]:
-    """For the subclasses of one kind of part."""
-    return Registry(kind, lambda _, part: objection_to(part, (base,)))
+class PartRegistry(Registry[type[P]]):
+    """For one kind of part, each of which is a subclass of one of the `protocols`."""
 
+    def __init__(self, kind: str, *protocols: type) -> None:
+        super().__init__(kind, self._first_flaw)
+        self._protocols = protocols
 
-def objection_to(part: Any, bases: tuple[type, ...]) -> str:
-    if not (inspect.isclass(part) and issubclass(part, Part) and issubclass(part, bases)):
-        return f"it is no subclass of {' or '.join(base.__name__ for base in bases)}"
-    missing = sorted(part.__abstractmethods__) + ([] if hasattr(part, "title") else ["title"])
-    missing += [f"a default for {key}" for key, f in part.model_fields.items() if f.is_required()]
-    return f"it lacks {', '.join(missing)}" if missing else ""
+    def vetted(self, name: str, part: type[P]) -> type[P]:
+        """The class as the lab uses a plug-in's."""
+        return vetted(part, self._protocol_of(part), f"the {self.kind} “{name}”")
+
+    def _for_use(self, name: str, loaded: type[P]) -> type[P]:
+        return self.vetted(name, loaded) if self.package(name) else loaded
+
+    def _first_flaw(self, name: str, part: Any) -> str:
+        if not (inspect.isclass(part) and issubclass(part, self._protocols)):
+            return f"it is no subclass of {' or '.join(each.__name__ for each in self._protocols)}"
+        return next(flaws(part, self._protocol_of(part)), "")
+
+    def _protocol_of(self, part: type) -> type:
+        return next(each for each in self._protocols if issubclass(part, each))
 
 
 @contextmanager
 def naming_plug_ins() -> Iterator[None]:
-    """Turn an exception from within a plug-in into a message that names it."""
+    """Turn an exception from within a plug-in, such as a study, into a message that names it."""
     try:
         yield
     except InputError:
@@ -159,6 +202,20 @@ def naming_plug_ins() -> Iterator[None]:
 @cache
 def _entry_points() -> Any:
     return entry_points()  # once for all groups, since it reads every installed package
+
+
+def _last_line_in(module: str, error: BaseException) -> str:
+    """Where in that module's package an error arose, for its author."""
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if _top(frame.f_globals.get("__name__", "")) == _top(module)
+    ]
+    return places[-1] if places else ""
+
+
+def _top(module: str) -> str:
+    return module.partition(".")[0]
 
 
 def _is_ours(entry: EntryPoint) -> bool:

@@ -1,7 +1,7 @@
 """How a study declares its settings: the form, the file, the API and the reference all read it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, get_args
@@ -261,6 +261,16 @@ class Settings(StrictModel):
         """Settings that were valid once. They open even if a plug-in that they name is gone."""
         return cls.model_validate(values)
 
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """With some values as people type them. The others stay as valid as they were."""
+        sound, problems = self.sift(changes)
+        if problems:
+            raise InputError(problems)
+        try:
+            return self.stored(self.model_dump(mode="json") | sound)
+        except ValidationError as error:
+            raise InputError(self.problems_in(error)) from None
+
     @property
     def founder_condition(self) -> str:
         """The condition whose champions found this one's runs, if any."""
@@ -270,6 +280,11 @@ class Settings(StrictModel):
     def choices_here(cls, key: str) -> Mapping[str, str] | None:
         """The choices to offer for `key`, where they depend on what is installed."""
         return None
+
+    @classmethod
+    def observing_keys(cls) -> Set[str]:
+        """The settings that only say what to record."""
+        return frozenset()
 
     def launch_problems(self) -> list[Problem]:
         """What keeps new runs from starting here. Stored settings can be read all the same."""

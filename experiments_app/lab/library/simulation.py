@@ -58,10 +58,13 @@ def _plain(value: Any) -> Any:
 
 def _changed(study: Study[Any], before: Settings, changes: Json) -> Settings:
     known = type(before).model_fields
-    stored = before.model_dump(mode="json")
-    after = study.settings_model.parse(stored | {k: changes[k] for k in changes if k in known})
-    counting, now = study.trial_keys(after), after.model_dump(mode="json")
-    idle = [k for k in changes if k not in known or (k not in counting and now[k] != stored[k])]
+    after = before.changed({key: changes[key] for key in changes if key in known})
+    counting = study.trial_keys(after)
+    idle = [
+        key
+        for key in changes
+        if key not in known or (key not in counting and getattr(after, key) != getattr(before, key))
+    ]
     if idle:
         offered = ", ".join(sorted({*counting, *study.robot_changes}))
         cause = f"changes nothing in this trial; under these settings you can change {offered}"

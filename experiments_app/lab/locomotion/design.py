@@ -9,15 +9,14 @@ from functools import cached_property
 from ..core.records import Individual, Json
 from ..search.learners.learner import LEARNERS, Learner
 from ..search.selections.selection import SELECTIONS, Selection
-from .body.modules import check_body
 from .body.phenotype import Phenotype
 from .classics import CLASSICS
 from .controllers.controller import CONTROLLERS, Controller
 from .encodings.brain_genes import WithBrainGenes
-from .encodings.encoding import ENCODINGS, Encoding, Genome
+from .encodings.encoding import ENCODINGS, Encoding, Genome, grown
 from .encodings.fixed_body import FixedBody
 from .formats.robot_file import read_robot
-from .metrics.metric import METRICS, FurtherMetric, PopulationMetric, RobotMetric
+from .metrics.metric import METRICS, FurtherMetric, RobotMetric
 from .settings import LocomotionSettings
 from .tasks.task import TASKS, Task
 
@@ -64,10 +63,6 @@ class Design:
     def robot_metrics(self) -> Mapping[str, RobotMetric]:
         return {key: each for key, each in self.metrics.items() if isinstance(each, RobotMetric)}
 
-    @cached_property
-    def population_metrics(self) -> Mapping[str, PopulationMetric]:
-        return {k: each for k, each in self.metrics.items() if isinstance(each, PopulationMetric)}
-
     @property
     def selects_for_speed(self) -> bool:
         return self.task.is_plain_speed and not self.settings.fitness_function
@@ -78,12 +73,12 @@ class Design:
         return self.task.is_a_rate and not self.settings.fitness_function
 
     def develop(self, genome: Genome) -> Phenotype:
-        """An engine may crash on a malformed body, so each is checked."""
-        walker = self.encoding.develop(genome)
-        if fault := check_body(walker.body):
-            raise self.encoding.fault(f"grew a body that {fault}")
-        if len(walker.hinge_ids) != len(walker.hinges):
-            raise self.encoding.fault("should give each hinge an id")
+        walker = grown(self.encoding, genome)
+        given, wanted = len(walker.parameters), len(self.controller.parameters(walker.body))
+        if given != wanted:
+            # An encoding that grows the brain answers for it. Otherwise the controller does.
+            culprit = self.encoding if self.encoding.is_plug_in() else self.controller
+            raise culprit.fault(f"gives {given} values where this body needs {wanted}")
         return walker
 
     def newborn(self, stored_genome: Json) -> Phenotype:

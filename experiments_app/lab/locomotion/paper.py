@@ -89,7 +89,6 @@ PAPER = Paper(
     incidental=(
         "engine",  # the paper's is not to be had
         *("feedback", "tracked_point"),  # its text and its software disagree
-        *("target_x", "target_y", "tilt_degrees", "bump_height", "terrain_seed"),  # unused there
     ),
     arms=BOTH,
     provenance=(

@@ -1,7 +1,7 @@
 """The settings of a locomotion experiment."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import field_validator, model_validator
@@ -21,6 +21,7 @@ from .controllers.controller import CONTROLLERS
 from .encodings.encoding import ENCODINGS
 from .formats.robot_file import read_robot
 from .formats.spelling import check_spelling
+from .metrics.columns import objection_to_metric, objection_to_selection
 from .metrics.metric import METRICS
 from .tasks.functions import find_function, installed_functions
 from .tasks.task import TASKS
@@ -304,6 +305,10 @@ class WalkerSettings(ComposedSettings):
             return {"": "The task's own"} | {name: name for name in sorted(installed_functions())}
         return None
 
+    @classmethod
+    def observing_keys(cls) -> Set[str]:
+        return {"metrics", *cls.keys_under("metrics")}
+
     def missing_software(self) -> list[Problem]:
         problems = []
         if self.engine not in (installed := installed_engines()):
@@ -372,4 +377,6 @@ class WalkerSettings(ComposedSettings):
 if TYPE_CHECKING:
     LocomotionSettings = WalkerSettings
 else:
-    LocomotionSettings = with_parts(WalkerSettings)
+    METRICS.screen(objection_to_metric)
+    SELECTIONS.screen(objection_to_selection)
+    LocomotionSettings = with_parts(WalkerSettings, "LocomotionSettings")

@@ -6,7 +6,6 @@ from hashlib import blake2b
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.parts import naming_plug_ins
 from ..core.records import Download, Individual, Job, Json, Metric, Outcome, Preview, Step
 from ..core.showing import Replayed
 from ..core.study import CHECK, REPLAY, SCORE, Study
@@ -32,6 +31,7 @@ from .tasks.functions import installed_functions
 
 # Evolution adds little to a long lifetime of learning when the body is fixed.
 GAIT_SEARCH = {"population": 4, "offspring": 2, "generations": 4, "learning_trials": 100}
+OF_FITNESS = (SCORE, "fitness", "fitness_mean", "fitness_best", "champion_fitness")
 
 
 class Locomotion(Study[LocomotionSettings]):
@@ -53,7 +53,6 @@ class Locomotion(Study[LocomotionSettings]):
 
     # Evolving
 
-    @naming_plug_ins()
     def start(self, settings: LocomotionSettings, seed: int, founder: Individual | None) -> Json:
         settings.require_installed()
         return Evolution.start(settings, seed).to_json()
@@ -61,13 +60,11 @@ class Locomotion(Study[LocomotionSettings]):
     def jobs(self, state: Json) -> Sequence[Job]:
         return Evolution.from_json(state).jobs()
 
-    @naming_plug_ins()
     def work(self, payload: Json, deadline: float) -> Outcome:
         if payload["kind"] == EVALUATE:
             return evaluate_batch(Batch(**payload), deadline)
         return questions.answer(questions.Asked(**payload), deadline)
 
-    @naming_plug_ins()
     def absorb(self, state: Json, results: Sequence[Json]) -> Step:
         return Evolution.from_json(state).absorb([Evaluated(**result) for result in results])
 
@@ -124,14 +121,7 @@ class Locomotion(Study[LocomotionSettings]):
         return "fitness_mean", "fitness"
 
     def scale(self, settings: LocomotionSettings, metric: str) -> str:
-        is_fitness = metric in (
-            SCORE,
-            "fitness",
-            "fitness_mean",
-            "fitness_best",
-            "champion_fitness",
-        )
-        return methods.fitness(Design(settings)) if is_fitness else ""
+        return methods.fitness(Design(settings)) if metric in OF_FITNESS else ""
 
     def methods(self, settings: LocomotionSettings) -> str:
         return methods.methods(Design(settings))
@@ -145,10 +135,11 @@ class Locomotion(Study[LocomotionSettings]):
 
     def front_axes(self, settings: LocomotionSettings) -> Sequence[str]:
         with suppress(InputError):
-            return Design(settings).selection.front_axes
+            axes = Design(settings).selection.front_axes
+            if {*axes} <= {metric.key for metric in self.robot_metrics_of([settings])}:
+                return axes
         return ()
 
-    @naming_plug_ins()
     def previews(self, settings: LocomotionSettings) -> Mapping[str, Preview]:
         return files.previews(Design(settings))
 
@@ -164,40 +155,33 @@ class Locomotion(Study[LocomotionSettings]):
 
     # Showing
 
-    @naming_plug_ins()
     def describe(self, settings: LocomotionSettings, robot: Individual) -> Json:
         return dict(describe(Design(settings), robot))
 
-    @naming_plug_ins()
     def picture(self, settings: LocomotionSettings, robot: Individual) -> str:
         return picture(Design(settings).newborn(robot.genome))
 
-    @naming_plug_ins()
     def question(
         self, settings: LocomotionSettings, seed: int, robot: Individual, kind: str, options: Json
     ) -> Job:
         return questions.question(Design(settings), robot, kind, options)
 
     def trial_keys(self, settings: LocomotionSettings) -> Collection[str]:
-        of_evaluation = files.evaluation_keys(settings) - {"metrics"}
-        return of_evaluation.difference(settings.keys_in(LEARNING), ["controller", "max_modules"])
+        of_its_life = {"controller", *settings.keys_in(LEARNING), *settings.observing_keys()}
+        return files.evaluation_keys(settings) - of_its_life
 
     def read_replay(self, answer: Json) -> Replayed:
         return trajectory.read_replay(answer)
 
-    @naming_plug_ins()
     def downloads(self, settings: LocomotionSettings, robot: Individual) -> Sequence[Download]:
         return list(files.writers(Design(settings), robot))
 
-    @naming_plug_ins()
     def write(self, settings: LocomotionSettings, robot: Individual, suffix: str) -> str:
         return files.write(Design(settings), robot, suffix)
 
-    @naming_plug_ins()
     def evaluate(self, text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) -> Json:
         return files.evaluate(text, suffix, overrides, trial)
 
-    @naming_plug_ins()
     def sequels(self, settings: LocomotionSettings, robot: Individual) -> Mapping[str, Json]:
         encoding, sequels = Design(settings).encoding, {}
         if changes := encoding.settings_to_continue(encoding.from_json(robot.genome)):
@@ -207,7 +191,6 @@ class Locomotion(Study[LocomotionSettings]):
             sequels["Learn a gait for this body"] = body | GAIT_SEARCH
         return sequels
 
-    @naming_plug_ins()
     def changes(self, settings: LocomotionSettings, parent: Individual, child: Individual) -> str:
         encoding = Design(settings).encoding
         found = encoding.differences(*(encoding.from_json(r.genome) for r in (parent, child)))

@@ -40,7 +40,8 @@ class Learning:
     def ask(self) -> list[float]:
         """What to try next. It stays the same until a trial is told."""
         if self._asked is None:
-            asked, size = [float(value) for value in self._search.ask()], len(self._space.start)
+            with self._learner.blamed():
+                asked, size = [float(value) for value in self._search.ask()], len(self._space.start)
             if len(asked) != size or not all(map(math.isfinite, asked)):
                 raise self._learner.fault(f"should propose {size} finite numbers")
             self._asked = asked
@@ -48,12 +49,14 @@ class Learning:
 
     def tell(self, candidate: list[float], score: float | None) -> None:
         self.ask()  # a learner that is being resumed must draw the same random numbers
-        self._search.tell(list(candidate), score)
+        with self._learner.blamed():
+            self._search.tell(list(candidate), score)
+            ends_generation = (len(self.tried) + 1) % self._search.generation_size == 0
         self._asked = None
         if score is not None and (self._best_score is None or score > self._best_score):
             self._best_score, self.best_trial = score, len(self.tried)
         self.tried.append((candidate, score))
-        if len(self.tried) % self._search.generation_size == 0 or self.done:
+        if ends_generation or self.done:
             generation = self.tried[self.curve[-1].trials if self.curve else 0 :]
             sound = [score for _, score in generation if score is not None]
             mean = fmean(sound) if sound else None

@@ -116,7 +116,7 @@ def test_robots_are_read_only_when_asked_for_and_outlive_their_file(export):
     assert len(before.champions()) == 3
 
 
-@pytest.mark.parametrize("study", ["grippers"])
+@pytest.mark.parametrize("study", ["grippers", "walkers"])
 def test_results_can_be_pickled(study):
     for suffix in ("zip", "evosite"):
         results = lab.load(RELEASED / f"{study}.{suffix}")

@@ -20,6 +20,8 @@ class Brain:
 
     def start(self) -> Drive:
         drive = self.controller.start(self.walker)
+        if self.controller.is_plug_in():
+            drive = self._checked(drive)
         if not (self.frozen or self.sensors_off):
             return drive
         is_frozen = np.array([each in self.frozen for each in self.walker.hinge_ids], dtype=bool)
@@ -29,6 +31,18 @@ class Brain:
             return np.where(is_frozen, 0.0, targets)
 
         return hampered
+
+    def _checked(self, drive: Drive) -> Drive:
+        controller, hinges = self.controller, len(self.walker.hinges)
+
+        def checked(time: float, senses: Senses) -> Floats:
+            with controller.blamed():
+                targets = np.array(drive(time, senses), dtype=float)
+            if targets.shape != (hinges,) or np.isnan(targets).any():
+                raise controller.fault(f"should give {hinges} targets, but gave {targets!s:.80}")
+            return targets
+
+        return checked
 
 
 class _Numb:

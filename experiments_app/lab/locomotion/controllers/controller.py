@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ...core.parts import Part, registry_of
+from ...core.parts import Part, PartRegistry
 from ...core.records import Json
 from ...physics.policy import Drive
 from ..body.modules import Body
@@ -55,8 +55,7 @@ class Controller(Part):
         """The values in order, in lists of any depth."""
         return list(values)
 
-    @staticmethod
-    def from_json(stored: Sequence[Any]) -> list[float]:
+    def from_json(self, stored: Sequence[Any]) -> list[float]:
         return np.ravel(np.asarray(stored, dtype=float)).tolist()
 
     def describe(self, walker: Phenotype, learned: Json | None) -> Json:
@@ -64,4 +63,4 @@ class Controller(Part):
         return {}
 
 
-CONTROLLERS = registry_of("controller", Controller)  # type: ignore[type-abstract]
+CONTROLLERS = PartRegistry[Controller]("controller", Controller)

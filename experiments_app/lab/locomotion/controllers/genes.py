@@ -1,10 +1,12 @@
 """A controller's parameters as genes, which follow their hinges from body to body."""
 
+import math
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 from numpy.random import Generator
 
+from ..body.modules import Body, indices
 from ..body.phenotype import Phenotype
 from .controller import Controller, Parameter
 
@@ -14,14 +16,28 @@ DECIMALS = 4  # a genome's text is half as long as with full precision
 Loci = dict[tuple[Hashable, ...], dict[str, int]]
 
 
+def parameters_of(controller: Controller, body: Body) -> Sequence[Parameter]:
+    """The controller's, once they are known to be fit for genes."""
+    parameters, hinges = controller.parameters(body), range(len(indices(body, "hinge")))
+    for each in parameters:
+        if not (-math.inf < each.low <= each.high < math.inf):
+            raise controller.fault(f"gave {each}, whose range should be finite and rise")
+        if not all(hinge in hinges for hinge in each.hinges):
+            raise controller.fault(f"gave {each} for a body with {len(hinges)} hinges")
+    if len({(each.name, each.hinges) for each in parameters}) < len(parameters):
+        raise controller.fault("gave two parameters with the same name and hinges")
+    return parameters
+
+
 def loci(controller: Controller, walker: Phenotype) -> Loci:
     found: Loci = {}
-    for place, (name, _, _, hinges) in enumerate(controller.parameters(walker.body)):
+    for place, (name, _, _, hinges) in enumerate(parameters_of(controller, walker.body)):
         found.setdefault(tuple(walker.hinge_ids[hinge] for hinge in hinges), {})[name] = place
     return found
 
 
-def random_values(parameters: Sequence[Parameter], rng: Generator) -> list[float]:
+def random_values(controller: Controller, body: Body, rng: Generator) -> list[float]:
+    parameters = parameters_of(controller, body)
     low, high = ([each.low for each in parameters], [each.high for each in parameters])
     return np.round(rng.uniform(low, high), DECIMALS).tolist()
 

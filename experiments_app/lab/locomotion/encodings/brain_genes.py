@@ -6,10 +6,11 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from ...core.records import Download, Json
+from ..body.modules import MAX_MODULES
 from ..body.phenotype import Phenotype
 from ..controllers import genes
 from ..controllers.controller import Controller
-from .encoding import Encoding, Genome
+from .encoding import Encoding, Genome, grown
 
 BRAIN = "brain_genes"  # their key in a stored genome
 
@@ -22,6 +23,7 @@ class Whole(NamedTuple):
 class WithBrainGenes(Encoding):
     title = "Brain genes"
 
+    max_modules: int = MAX_MODULES  # `bodies` has the cap
     bodies: Encoding
     controller: Controller
 
@@ -43,13 +45,12 @@ class WithBrainGenes(Encoding):
         return self.offspring([genome], True, rng)
 
     def develop(self, genome: Whole) -> Phenotype:
-        return self.bodies.develop(genome.body).with_parameters(genome.brain)
+        return grown(self.bodies, genome.body).with_parameters(genome.brain)
 
     def _completed(self, body: Genome, parents: Sequence[Whole], rng: Generator) -> Whole:
         """New hinges get random genes. Where both parents have a hinge, the first's are taken."""
-        child = self.bodies.develop(body)
-        parameters = self.controller.parameters(child.body)
-        child = child.with_parameters(genes.random_values(parameters, rng))
+        child = grown(self.bodies, body)
+        child = child.with_parameters(genes.random_values(self.controller, child.body, rng))
         for parent in reversed(parents):
             child = genes.carried_over(self.controller, self.develop(parent), child)
         return Whole(body, child.parameters)

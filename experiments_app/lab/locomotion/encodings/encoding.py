@@ -6,11 +6,11 @@ from typing import Any
 
 from numpy.random import Generator
 
-from ...core.parts import Part, registry_of
+from ...core.parts import Part, PartRegistry
 from ...core.records import Download, Json
 from ...core.settings import setting
-from ..body.modules import MAX_MODULES, PAPER_MAX_MODULES
-from ..body.phenotype import Phenotype
+from ..body.modules import MAX_MODULES, PAPER_MAX_MODULES, check_body, size_of
+from ..body.phenotype import Connection, Phenotype
 from ..controllers.controller import Controller
 
 Genome = Any  # each encoding has a type of its own
@@ -92,4 +92,24 @@ class Encoding(Part):
         return min(FIRST_HINGES, self.max_modules - 1), min(LAST_HINGES, self.max_modules - 1)
 
 
-ENCODINGS = registry_of("encoding", Encoding)  # type: ignore[type-abstract]
+def grown(encoding: Encoding, genome: Genome) -> Phenotype:
+    """What it develops, checked, since an engine may crash on a malformed body."""
+    walker = encoding.develop(genome)
+    if fault := check_body(walker.body):
+        raise encoding.fault(f"grew a body that {fault}")
+    if (size := size_of(walker.body)) > encoding.max_modules:
+        raise encoding.fault(f"grew {size} modules, but max_modules is {encoding.max_modules}")
+    if not len(walker.hinges) == len(walker.hinge_ids) == len(set(walker.hinge_ids)):
+        raise encoding.fault("should give each hinge an id of its own")
+    if not all(_is_sound(each, walker) for each in walker.connections):
+        raise encoding.fault("should connect only a sensor to a hinge, or a hinge to itself")
+    return walker
+
+
+def _is_sound(connection: Connection, walker: Phenotype) -> bool:
+    source, target, _ = connection
+    is_sensor = 0 <= source < len(walker.body) and walker.body[source].type == "sensor"
+    return target in walker.hinges and (is_sensor or source == target)
+
+
+ENCODINGS = PartRegistry[Encoding]("encoding", Encoding)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from numpy.random import Generator
 
 from ...core.records import Json
+from ..body.modules import MAX_MODULES
 from ..body.oscillator import STILL, as_oscillators, as_parameters
 from ..body.phenotype import Phenotype
 from ..controllers import genes
@@ -19,12 +20,13 @@ class FixedBody(Encoding, arbitrary_types_allowed=True):
 
     title = "Fixed body"
 
+    max_modules: int = MAX_MODULES
     given: Phenotype
     controller: Controller
     source: str  # for the methods text
 
     def random(self, rng: Generator) -> Values:
-        return genes.random_values(self.controller.parameters(self.given.body), rng)
+        return genes.random_values(self.controller, self.given.body, rng)
 
     def founder(self, number: int, rng: Generator) -> Values:
         """The first founder walks as the body came, as far as it came with a gait."""

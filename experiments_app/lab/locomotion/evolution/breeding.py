@@ -7,13 +7,13 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from ...core.records import Individual, Json
-from ...search.selections.selection import Entrant
 from ..body.descriptors import descriptors
 from ..body.phenotype import Phenotype
 from ..controllers.genes import random_values
 from ..design import Design
 from ..encodings.encoding import Genome
 from .lamarck import Teacher, taught
+from .selecting import Selecting, age_at
 from .streams import Stream
 
 
@@ -43,16 +43,16 @@ class Breeder:
         self._design, self._seed = design, seed
 
     def founders(self, numbers: Iterable[int]) -> list[Offspring]:
-        return [
-            self._born(number, self._design.encoding.founder(number, rng), rng)
-            for number in numbers
-            for rng in [Stream.BIRTH.generator(self._seed, number)]
-        ]
+        founders = []
+        for number in numbers:
+            rng = Stream.BIRTH.generator(self._seed, number)
+            founders.append(self._born(number, self._design.encoding.founder(number, rng), rng))
+        return founders
 
     def offspring(self, population: Sequence[Individual], generation: int) -> list[Offspring]:
         design = self._design
         settings, encoding, selection = design.settings, design.encoding, design.selection
-        pick_parents = selection.parent_picker(entrants(population, generation))
+        selecting = Selecting(selection, population, generation)
         first = settings.population + (generation - 1) * settings.offspring
         brood = []
         for number in range(first, first + settings.offspring):
@@ -61,8 +61,7 @@ class Breeder:
                 brood.append(self._born(number, encoding.random(rng), rng))
                 continue
             crosses, mutates = rng.random(2) < (settings.crossover_rate, settings.mutation_rate)
-            wanted = min(2 if crosses else 1, len(population))
-            parents = picked(design, population, pick_parents(wanted, rng), wanted)
+            parents = selecting.parents(2 if crosses else 1, rng)
             genomes = [encoding.from_json(parent.genome) for parent in parents]
             genome = encoding.offspring(genomes, bool(mutates), rng)
             age = max(age_at(parent, generation) for parent in parents)
@@ -105,7 +104,10 @@ class Breeder:
         return taught(design.controller, walker, values, teachers)
 
     def _cache_key(self, walker: Phenotype) -> str:
-        text = repr(([*map(tuple, walker.body)], self._design.controller.cache_key(walker)))
+        controller = self._design.controller
+        text = repr(([*map(tuple, walker.body)], controller.cache_key(walker)))
+        if " at 0x" in text:  # addresses are used again, so other robots would share its score
+            raise controller.fault("should make its cache key of numbers, texts and tuples")
         return blake2b(text.encode(), digest_size=8).hexdigest()
 
 
@@ -116,26 +118,5 @@ def learns(design: Design, walker: Phenotype) -> bool:
 def untaught(design: Design, walker: Phenotype, rng: Generator) -> list[float]:
     """Where a robot starts learning, but for what its parents learned."""
     if design.settings.learning_start == "random":
-        return random_values(design.controller.parameters(walker.body), rng)
+        return random_values(design.controller, walker.body, rng)
     return list(walker.parameters)
-
-
-def age_at(robot: Individual, generation: int) -> int:
-    return int(robot.metrics["age"] or 0) + generation - robot.born
-
-
-def entrants(robots: Sequence[Individual], generation: int) -> list[Entrant]:
-    """The robots as a selection sees them."""
-    return [Entrant(r.number, r.score, age_at(r, generation), r.metrics) for r in robots]
-
-
-def picked(
-    design: Design, robots: Sequence[Individual], places: Iterable[int], most: int
-) -> list[Individual]:
-    """The robots at the places that a selection gave."""
-    places = list(places)
-    is_valid = all(0 <= place < len(robots) for place in places)
-    if not (is_valid and 0 < len(set(places)) == len(places) <= most):
-        wanted = f"1 to {most} different places from 0 to {len(robots) - 1}"
-        raise design.selection.fault(f"should pick {wanted}, but picked {places[:20]}")
-    return [robots[place] for place in places]

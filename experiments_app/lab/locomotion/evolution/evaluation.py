@@ -1,5 +1,6 @@
 """A worker's part of a run: new robots take their trials, and learn if the settings say so."""
 
+import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -80,8 +81,7 @@ class Evaluator:
             return score_of(design, self.walker.body, trial, measured=last)
 
     def _learn(self, simulator: Simulator, start: list[float]) -> Evaluation | None:
-        controller, attempts = self.design.controller, self.attempts
-        parameters = controller.parameters(self.walker.body)
+        attempts, parameters = self.attempts, self.design.controller.parameters(self.walker.body)
         if not attempts:
             attempts.append(Attempt(start, self._try(simulator, start)))
         before = attempts[0].score
@@ -91,7 +91,7 @@ class Evaluator:
         learning = _interrupted[key] = self._resumed(key, parameters, to_beat)
         while not learning.done:
             candidate = learning.ask()
-            score = self._try(simulator, controller.clip(candidate, parameters))
+            score = self._try(simulator, self._clipped(candidate, parameters))
             attempts.append(Attempt(candidate, score))
             learning.tell(candidate, score.fitness)
             if self.stopwatch.expired and not learning.done:
@@ -101,12 +101,18 @@ class Evaluator:
             kept, score = start, before
         else:
             candidate, score = attempts[1 + (learning.best_trial or 0)]
-            kept = controller.clip(candidate, parameters)
+            kept = self._clipped(candidate, parameters)
         if self.design.robot_metrics:
             score = score._replace(measures=self._try(simulator, kept, last=True).measures)
         del _interrupted[key]
         failed = sum(attempt.score.speed is None for attempt in attempts)
         return Evaluation(score, len(attempts), failed, Learned(before, kept, learning.curve))
+
+    def _clipped(self, candidate: list[float], parameters: Sequence[Parameter]) -> list[float]:
+        values = self.design.controller.clip(tuple(candidate), parameters)
+        if len(values) != len(candidate) or not all(map(math.isfinite, values)):
+            raise self.design.controller.fault(f"should clip to {len(candidate)} finite numbers")
+        return values
 
     def _resumed(
         self, key: Hashable, parameters: Sequence[Parameter], to_beat: float | None

@@ -26,12 +26,11 @@ def taught(
     teachers = [(parent, loci(controller, parent.born)) for parent in parents]
     for hinges, places in loci(controller, child).items():
         own = [child.parameters[place] for place in places.values()]
-        lessons = [
-            ([parent.born.parameters[at] for at in theirs], [parent.learned[at] for at in theirs])
-            for parent, known in teachers
-            if known.get(hinges, {}).keys() == places.keys()
-            for theirs in [[known[hinges][name] for name in places]]
-        ]
+        lessons = []
+        for parent, known in teachers:
+            if (theirs := known.get(hinges, {})).keys() == places.keys():
+                inborn = [parent.born.parameters[theirs[name]] for name in places]
+                lessons.append((inborn, [parent.learned[theirs[name]] for name in places]))
         if lessons:
             inborn, learned = min(lessons, key=lambda lesson: math.dist(lesson[0], own))
             for index, place in enumerate(places.values()):

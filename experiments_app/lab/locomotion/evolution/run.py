@@ -1,18 +1,20 @@
 """A run from one generation to the next. All of it happens between jobs, so it has to be quick."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from ...core.records import Individual, Job, Json, Sample, Step
 from ...core.sampling import next_sampled
 from ..design import Design
+from ..metrics.metric import PopulationMetric
 from ..metrics.standard import ROBOT_METRICS, SAMPLE_METRICS, best_of, mean_of
 from ..settings import LocomotionSettings
-from .breeding import Breeder, Offspring, age_at, entrants, picked
+from .breeding import Breeder, Offspring
 from .costs import batches, evaluation_cost
 from .payloads import Batch, Evaluated, Evaluation, Unscored
 from .scoring import SELF_TOUCHING, Score, defined
+from .selecting import Selecting
 from .streams import Stream
 
 REMEMBERED_ROBOTS = 20_000  # bounds the state; forgetting one costs only a repeated simulation
@@ -95,16 +97,18 @@ class Evolution:
         pool = sorted(self.population + born, key=lambda robot: robot.number)
         breeder, generation = Breeder(self._design, self.seed), self.generation
 
-        if self.robots < self.settings.population:
+        if self.robots < self.settings.population:  # only the opening robots have been scored
             self.population, scored = pool, {robot.number for robot in pool}
             others = (n for n in range(self.settings.population) if n not in scored)
             self.waiting = breeder.founders(others)
             return self._step(born)
 
-        self.population = self._survivors(pool)
+        rng = Stream.SURVIVAL.generator(self.seed, generation)
+        self.population = self._selecting(pool).survivors(self.settings.population, rng)
         alive = {robot.number for robot in self.population}
         is_sampled = next_sampled(generation, self.settings.generations) == generation
-        samples, front = [self._sample()] if is_sampled else [], self._front()
+        samples = [self._sample()] if is_sampled else []
+        front = self._selecting(self.population).front()
         self.generation += 1
         self.waiting = breeder.offspring(self.population, self.generation)
         deaths = {robot.number: generation for robot in pool if robot.number not in alive}
@@ -121,18 +125,8 @@ class Evolution:
                 seen.add(each.cache_key)
                 yield each
 
-    def _survivors(self, pool: list[Individual]) -> list[Individual]:
-        size, rng = self.settings.population, Stream.SURVIVAL.generator(self.seed, self.generation)
-        places = self._design.selection.survivors(entrants(pool, self.generation), size, rng)
-        return sorted(picked(self._design, pool, places, size), key=lambda robot: robot.number)
-
-    def _front(self) -> list[Individual]:
-        """Each member with the age that it has now."""
-        places = self._design.selection.front(entrants(self.population, self.generation))
-        return [
-            replace(robot, metrics={**robot.metrics, "age": age_at(robot, self.generation)})
-            for robot in (self.population[place] for place in places)
-        ]
+    def _selecting(self, robots: Sequence[Individual]) -> Selecting:
+        return Selecting(self._design.selection, robots, self.generation)
 
     def _admit(self, child: Offspring, fresh: Evaluation | None) -> Individual:
         """Count a robot in. One that was not evaluated takes the score of its earlier double."""
@@ -161,10 +155,15 @@ class Evolution:
             **child.metrics,
             **(score.measures or dict.fromkeys(self._design.robot_metrics)),
         }
-        number, parents, genome = child[:3]
-        learned = self._learned(child, evaluation)
         return Individual(
-            number, self.generation, genome, score.fitness, metrics, parents, learned, score.note
+            number=child.number,
+            born=self.generation,
+            genome=child.genome,
+            score=score.fitness,
+            metrics=metrics,
+            parents=child.parents,
+            learned=self._learned(child, evaluation),
+            note=score.note,
         )
 
     def _learned(self, child: Offspring, evaluation: Evaluation) -> Json | None:
@@ -185,7 +184,7 @@ class Evolution:
             self.champion, self.champion_fitness = number, fitness
 
     def _sample(self) -> Sample:
-        design, alive = self._design, self.population
+        design, alive = self._design, tuple(self.population)
         standard = {
             **{f"{metric.key}_mean": mean_of(alive, metric.key) for metric in ROBOT_METRICS},
             **{f"{key}_best": best_of(alive, key) for key in ("speed", "fitness")},
@@ -193,13 +192,13 @@ class Evolution:
             "failed_trials": self.failed_trials,
             "self_touching": self.self_touching,
         }
-        selections = design.selection.measure(entrants(alive, self.generation))
-        metrics = {
-            **{metric.key: standard[metric.key] for metric in SAMPLE_METRICS},
-            **{f"{key}_mean": mean_of(alive, key) for key in design.robot_metrics},
-            **{k: defined(each.measure(alive)) for k, each in design.population_metrics.items()},
-            **{each.key: defined(selections.get(each.key)) for each in design.selection.metrics},
-        }
+        metrics = {metric.key: standard[metric.key] for metric in SAMPLE_METRICS}
+        for key, further in design.metrics.items():
+            if isinstance(further, PopulationMetric):
+                metrics[key] = defined(further.measure(alive))
+            else:
+                metrics[f"{key}_mean"] = mean_of(alive, key)
+        metrics |= self._selecting(alive).measures()
         return Sample(self.generation, self.robots, self.trials, self.champion, metrics)
 
     def _step(self, born: list[Individual], **more: Any) -> Step:

@@ -32,11 +32,16 @@ def needs_recording(design: Design) -> bool:
     return design.task.needs_recording or bool(design.settings.fitness_function)
 
 
+def walk_of(body: Body, trial: Trial) -> Walk:
+    assert trial.end is not None and trial.speed is not None, trial.failure
+    recording = cast(Recording, trial.recording)
+    return Walk(trial.seconds, CM_PER_M * trial.speed, trial.start, trial.end, body, recording)
+
+
 def score_of(design: Design, body: Body, trial: Trial, *, measured: bool = False) -> Score:
-    if trial.end is None or trial.speed is None:
+    if trial.end is None:
         return Score(None, None, f"its trial failed: {trial.failure}")
-    speed, recording = CM_PER_M * trial.speed, cast(Recording, trial.recording)
-    walk = Walk(trial.seconds, speed, trial.start, trial.end, body, recording)
+    walk = walk_of(body, trial)
     fitness, judge = defined(design.task.score(walk)), "the task"
     walk = replace(walk, task_fitness=fitness)
     if function := design.settings.fitness_function:
@@ -44,7 +49,7 @@ def score_of(design: Design, body: Body, trial: Trial, *, measured: bool = False
     metrics = design.robot_metrics if measured else {}
     measures = {key: defined(metric.measure(walk)) for key, metric in metrics.items()}
     note = f"{judge} gave it none" if fitness is None else ""
-    return Score(speed, fitness, note, measures or None)
+    return Score(walk.speed, fitness, note, measures or None)
 
 
 def defined(value: float | None) -> float | None:

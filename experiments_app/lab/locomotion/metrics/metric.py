@@ -1,23 +1,12 @@
 """What a further metric is: a number that is recorded, charted and exported under its name."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from ...core.parts import Part, Registry, objection_to
+from ...core.parts import Part, PartRegistry
 from ...core.records import Individual
-from ...core.results import COUNTERS
 from ..tasks.task import Walk
-from .standard import ROBOT_METRICS, SAMPLE_METRICS
-
-# The other columns of an export.
-TAKEN = {
-    *(metric.key for metric in (*ROBOT_METRICS, *SAMPLE_METRICS)),
-    *(*COUNTERS, "condition", "replicate", "seed", "status", "generations", "simulations"),
-    *("cpu_seconds", "software", "number", "born", "died", "parents", "score", "note"),
-    *("genome", "learned"),
-}
 
 
 class FurtherMetric(Part):
@@ -44,12 +33,4 @@ class PopulationMetric(FurtherMetric):
         """Of the robots alive at a sampled generation."""
 
 
-def _objection(name: str, metric: Any) -> str:
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", name):
-        return "its name should be of letters, digits and underscores, like a column's"
-    if {name, f"{name}_mean"} & TAKEN:
-        return "an export has a column of that name already"
-    return objection_to(metric, (RobotMetric, PopulationMetric))
-
-
-METRICS: Registry[type[FurtherMetric]] = Registry("metric", _objection)
+METRICS = PartRegistry[FurtherMetric]("metric", RobotMetric, PopulationMetric)

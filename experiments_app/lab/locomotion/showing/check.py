@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.parts import naming_plug_ins
 from ...core.records import Json
 from ...physics import trust
 from ...physics.recording import Recording
@@ -46,12 +45,12 @@ def check(design: Design, walker: Phenotype, probing: Probing, stopwatch: Stopwa
             still = _motionless(trial, trial.recording)
             probing.zero = _score(design, walker, still).fitness or 0.0
     verdict, summary = _judge(design, probes, scores, probing.zero)
-    rows = [
-        {"key": probe.key, "label": probe.label, "speed": score.speed, "fitness": score.fitness}
-        for probe in probes
-        for score in [scores[probe.key]]
-    ]
+    rows = [_row(probe, scores[probe.key]) for probe in probes]
     return {"verdict": verdict, "summary": summary, "speeds": rows}
+
+
+def _row(probe: trust.Probe, score: Score) -> Json:
+    return {"key": probe.key, "label": probe.label, "speed": score.speed, "fitness": score.fitness}
 
 
 def _try(design: Design, walker: Phenotype, probe: trust.Probe, deadline: float) -> Trial:
@@ -65,8 +64,7 @@ def _try(design: Design, walker: Phenotype, probe: trust.Probe, deadline: float)
 
 def _score(design: Design, walker: Phenotype, trial: Trial) -> Score:
     try:
-        with naming_plug_ins():
-            return score_of(design, walker.body, trial)
+        return score_of(design, walker.body, trial)
     except InputError as error:  # a user's function may never have met a robot that lies still
         return Score(trial.speed and CM_PER_M * trial.speed, None, str(error))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...core.errors import InputError
@@ -25,8 +26,8 @@ from ..settings import EVOLUTION, LocomotionSettings
 from .picture import picture
 
 READABLE = (".txt", ".yaml", ".yml")  # Revolve's genotypes and robots
-# A single robot's score depends on none of these, nor on the settings of evolution.
-OF_A_RUN = {"body", "robot_file", "encoding", "genotype_file"}
+# A single robot's score depends on none of these, nor on evolution's or an encoding's settings.
+OF_A_RUN = ("body", "robot_file", "encoding")
 
 
 def writers(design: Design, robot: Individual) -> dict[Download, Callable[[], str]]:
@@ -36,7 +37,7 @@ def writers(design: Design, robot: Individual) -> dict[Download, Callable[[], st
     revolve = Download(".yaml", "Body and brain (Revolve)")
     if not design.controller.has_revolve_brain:
         walker, revolve = replace(walker, parameters=()), Download(".yaml", "Body (Revolve)")
-    return {download: text.__str__ for download, text in own.items()} | {
+    return {download: partial(str, text) for download, text in own.items()} | {
         revolve: lambda: write_robot(walker, name),
         Download(".urdf", "Body (URDF)"): lambda: to_urdf(walker.robot),
         Download(".xml", "Body and ground (MJCF)"): lambda: to_mjcf(
@@ -80,7 +81,6 @@ def evaluate(text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) 
     else:
         walker = read_robot(text)
         check_spelling(text)
-        used.discard("max_modules")
     report = {
         "settings": {key: value for key, value in values.items() if key in used},
         "descriptors": descriptors(walker.body),
@@ -93,7 +93,7 @@ def evaluate(text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) 
 def evaluation_keys(settings: LocomotionSettings) -> set[str]:
     """The settings that a single robot's score depends on."""
     unused = {*OF_A_RUN, *settings.inert(vars(settings)), *settings.keys_in(EVOLUTION)}
-    return settings.fields().keys() - unused
+    return settings.fields().keys() - unused - settings.keys_under("encoding")
 
 
 def _trial_report(design: Design, walker: Phenotype) -> Json:

@@ -1,22 +1,26 @@
 """A condition, put into words for a paper's methods section."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from ...core.errors import InputError
-from ...core.parts import naming_plug_ins
+from ...core.parts import Part
 from ...physics.engine import ENGINES
 from ..design import Design
+from ..metrics.metric import METRICS
 
 
 def methods(design: Design) -> str:
-    sentences: list[str] = []
-    for topic in (_robots, _evolution, _learning, _trials):
-        try:
-            with naming_plug_ins():
-                sentences += topic(design)
-        except InputError as error:
-            sentences.append(f"[Part of this description is missing: {error}.]")
-    return " ".join(sentences)
+    topics = (_robots, _evolution, _learning, _trials)
+    return " ".join(sentence for topic in topics for sentence in topic(design))
+
+
+def _sentence_on(kind: str, name: str, part: Callable[[], Part]) -> str:
+    """It gives no cause, since that may name a package, which a blind link must not."""
+    try:
+        return part().methods()
+    except InputError:
+        return f"[The {kind} “{name}” is not described here: a plug-in is missing or has failed.]"
 
 
 def fitness(design: Design) -> str:
@@ -24,8 +28,7 @@ def fitness(design: Design) -> str:
     settings = design.settings
     point = "the core" if settings.tracked_point == "core" else "the centre of mass"
     try:
-        with naming_plug_ins():
-            goal = design.task.goal(point)
+        goal = design.task.goal(point)
     except InputError:
         goal = f"the score for “{settings.task}”, tracking {point}"
     if settings.fitness_function:
@@ -34,8 +37,10 @@ def fitness(design: Design) -> str:
 
 
 def _robots(design: Design) -> Iterator[str]:
-    yield design.encoding.methods()
-    yield design.controller.methods()
+    settings = design.settings
+    body = settings.encoding if settings.body == "evolved" else settings.body
+    yield _sentence_on("encoding", body, lambda: design.encoding)
+    yield _sentence_on("controller", settings.controller, lambda: design.controller)
 
 
 def _evolution(design: Design) -> Iterator[str]:
@@ -45,7 +50,7 @@ def _evolution(design: Design) -> Iterator[str]:
         f"generations, counting the first, with {settings.offspring:,} children in each later one "
         f"(crossover rate {settings.crossover_rate:g}, mutation rate {settings.mutation_rate:g})."
     )
-    yield design.selection.methods()
+    yield _sentence_on("selection", settings.selection, lambda: design.selection)
 
 
 def _learning(design: Design) -> Iterator[str]:
@@ -62,7 +67,7 @@ def _learning(design: Design) -> Iterator[str]:
         if settings.is_lamarckian
         else "Learned values were not passed on."
     )
-    yield design.learner.methods()
+    yield _sentence_on("learner", settings.learner, lambda: design.learner)
 
 
 def _trials(design: Design) -> Iterator[str]:
@@ -78,4 +83,5 @@ def _trials(design: Design) -> Iterator[str]:
         f"{ground} with friction {settings.friction:g}. Fitness was {fitness(design)}. Robots "
         "whose parts overlapped at rest, or whose simulation failed, got none."
     )
-    yield from (metric.methods() for metric in design.metrics.values())
+    for name in settings.metrics:
+        yield _sentence_on("metric", name, partial(settings.part, METRICS, name))

@@ -1,6 +1,6 @@
 """One-off jobs about a single walker: its replay, a what-if, and the trust check."""
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict
 
 from ...core.errors import InputError, Problem
 from ...core.records import Individual, Job, Json, Outcome
@@ -91,11 +91,7 @@ def question(design: Design, robot: Individual, kind: str, options: Json) -> Job
     if kind == WHAT_IF and not changes.label:
         raise InputError(f"a what-if needs a change: {', '.join(WhatIfOptions.model_fields)}")
     _check_against(design, robot, changes)
-    values = design.settings.model_dump(mode="json") | changes.ground
-    try:
-        LocomotionSettings.stored(values)
-    except ValidationError as error:
-        raise InputError(LocomotionSettings.problems_in(error)) from None
+    values = design.settings.changed(changes.ground).model_dump(mode="json")
     key = "start" if changes.before_learning else design.controller.key
     gait = robot.learned[key] if robot.learned else None
     asked = Asked(kind=kind, settings=values, genome=robot.genome, gait=gait, options=changes)
@@ -139,16 +135,13 @@ def answer(asked: Asked, deadline: float) -> Outcome:
 
 
 def _replay(design: Design, walker: Phenotype, changes: WhatIfOptions, deadline: float) -> Replay:
-    frozen = [
-        id
-        for id, module in zip(walker.hinge_ids, walker.hinges, strict=True)
-        if module == changes.freeze
-    ]
+    ids = dict(zip(walker.hinges, walker.hinge_ids, strict=True))
+    frozen = () if changes.freeze is None else (ids[changes.freeze],)
     if changes.cut is not None:
         walker = carried_over(design.controller, walker, walker.without_limb(changes.cut))
     score, recording = Score(None, None, SELF_TOUCHING), None
     if not is_self_touching(walker.robot):
-        brain = Brain(design.controller, walker, tuple(frozen), changes.sensors_off)
+        brain = Brain(design.controller, walker, frozen, changes.sensors_off)
         with open_simulator(design.settings, walker.robot) as simulator:
             seconds = design.settings.trial_seconds
             trial = simulator.run(brain, seconds, record=True, deadline=deadline)

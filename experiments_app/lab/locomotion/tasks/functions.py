@@ -26,10 +26,11 @@ def find_function(name: str) -> EntryPoint:
 
 def own_fitness(name: str, walk: Walk) -> float | None:
     """None, or a number that is not finite, gives the trial no fitness."""
-    function = _load(name)
     try:
-        value = function(walk)
+        value = _load(name)(walk)
         return None if value is None or not math.isfinite(value) else float(value)
+    except InputError:
+        raise
     except Exception as error:
         raise InputError(f"the fitness function “{name}” failed: {error!r}") from error
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from ...core.parts import Part, registry_of
+from ...core.parts import Part, PartRegistry
 from ...physics.recording import Recording
 from ...physics.robot import Floats
 from ..body.descriptors import descriptors
@@ -52,4 +52,4 @@ class Task(Part):
         return None
 
 
-TASKS = registry_of("task", Task)  # type: ignore[type-abstract]
+TASKS = PartRegistry[Task]("task", Task)

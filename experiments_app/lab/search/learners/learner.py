@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from ...core.parts import Part, registry_of
+from ...core.parts import Part, PartRegistry
 
 
 class Space(NamedTuple):
@@ -45,4 +45,4 @@ class Learner(Part):
         """Every random number must come from `rng`."""
 
 
-LEARNERS = registry_of("learner", Learner)  # type: ignore[type-abstract]
+LEARNERS = PartRegistry[Learner]("learner", Learner)

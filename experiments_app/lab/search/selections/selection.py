@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from numpy.random import Generator
 
-from ...core.parts import Part, registry_of
+from ...core.parts import Part, PartRegistry
 from ...core.records import Metric, Metrics
 from ..tournament import Tournaments
 
@@ -44,4 +44,4 @@ class Selection(Part):
         return {}
 
 
-SELECTIONS = registry_of("selection", Selection)  # type: ignore[type-abstract]
+SELECTIONS = PartRegistry[Selection]("selection", Selection)
