@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.definitions import founded_grippers, grippers, walkers
 
-LONGEST_TRACE = """() => Math.max(0, ...(document.getElementById("curves").data ?? [])
+LONGEST_TRACE = """() => Math.max(0, ...(document.getElementById("curves")?.data ?? [])
     .map((trace) => trace.x.length))"""
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from tests.support.definitions import walkers
 from tests.support.needs import program
 from tests.support.site import Site, evosite
+from tests.support.tour import first_live_update
 
 ROOT = Path(__file__).parent.parent.parent
 
@@ -18,5 +19,5 @@ def test_the_wheel_alone_serves_the_site_and_runs_an_experiment(tmp_path):
     variables = {"PYTHONPATH": str(installed), "PYTHONSAFEPATH": "1"}
     assert str(installed) in evosite(tmp_path / "data", "diffsettings", **variables).stdout
     with Site(tmp_path / "data", workers=1, **variables) as site:
-        site.finish(walkers())
+        assert first_live_update(site, site.finish(walkers()))["status"] == "finished"
         assert site.client.get("/static/js/studies/locomotion/viewer.js").is_success

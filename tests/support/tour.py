@@ -51,7 +51,7 @@ def first_live_update(site, path):
     with connect(
         address, origin=site.url, additional_headers=cookie, open_timeout=PATIENCE_SECONDS
     ) as socket:
-        socket.send(json.dumps({"slot": "status", "part": "status", "options": {}}))
+        socket.send(json.dumps({"slot": "status", "subject": "status", "options": {}}))
         return json.loads(socket.recv(PATIENCE_SECONDS))["update"]["data"]
 
 
