@@ -4,7 +4,8 @@ import pytest
 
 from experiments_app.lab import catalog
 from experiments_app.lab.definition import Definition
-from tests.plugins.suites import part_suites, study_suites
+from tests.plugins.suites import part_suites, study_suite, study_suites
+from tests.support import toy_study
 from tests.support.definitions import grippers, walkers
 
 CASES = {
@@ -17,6 +18,8 @@ CASES = {
     "SimpleGrippers": grippers(controller="simple"),
 }
 globals().update(study_suites(CASES), **part_suites(plug_ins=False))
+# The least that a user's study can be.
+TestTowers = study_suite("Towers", toy_study.STUDY, toy_study.TowerSettings(wobbles=True))
 
 
 def test_the_cases_cover_every_study():

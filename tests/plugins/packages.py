@@ -15,7 +15,7 @@ MARK = "telltale"  # in the name of a package, which a blind link must not give 
 SOUND = {
     "encodings": {"legs": "Legs"},
     "controllers": {"wave": "Wave"},
-    "learners": {"climber": "Climber", "stumbler": "Stumbler"},
+    "learners": {"climber": "Climber", "stumbler": "Stumbler", "twin": "Twin"},
     "selections": {"thrifty": "Thrifty"},
     "tasks": {"roam": "Roam"},
     "metrics": {"variety": "Variety", "span": "Reach"},
@@ -26,6 +26,7 @@ UNSOUND = {
         "absent": ("no_such_module:Absent", "importing it raised ModuleNotFoundError"),
         "function": ("setting", "it is no subclass of Learner"),
         "cma-es": ("Climber", "evosite has that name too"),
+        "twin": ("Climber", "telltale-parts has that name too"),
         "unfinished": ("Unfinished", "it lacks begin, title"),
         "populous": ("Populous", "the name of its setting population is taken"),
         "worldly": ("Worldly", "the name of its setting world is taken"),

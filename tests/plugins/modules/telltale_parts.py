@@ -168,3 +168,7 @@ class Stumbler(Climber):
 class Stumble(Climb):
     def tell(self, candidate, score):
         return 1 / 0
+
+
+class Twin(Climber):
+    """Another package offers a learner of its name."""
