@@ -19,4 +19,5 @@ def to_text(root: Element) -> str:
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return " ".join(f"{number:.12g}" for number in np.ravel(value).tolist())
+    numbers = value if isinstance(value, tuple) else np.asarray(value).ravel().tolist()
+    return " ".join([f"{number:.12g}" for number in numbers])

@@ -101,13 +101,15 @@ class Oscillators:
         hinges, sensors = self.sensor_weights.shape
         # The kernel checks no bounds, which these shapes make safe.
         oscillators = np.array(self.oscillators, dtype=float, order="C").reshape(hinges, 3)
-        weights = self.sensor_weights, self.self_weights.reshape(hinges)
+        of_sensors, of_self = self.sensor_weights, self.self_weights.reshape(hinges)
         is_wired, untouched = self.sensor_weights.any(), np.zeros(sensors)
         outputs, targets = np.full(hinges, 0.5), np.zeros(hinges)
 
         def drive(time: float, senses: Senses) -> Floats:
             readings = senses.sensors().reshape(sensors) if is_wired else untouched
-            _oscillate(oscillators, *weights, HINGE_RANGE, time, readings, outputs, targets)
+            _oscillate(
+                oscillators, of_sensors, of_self, HINGE_RANGE, time, readings, outputs, targets
+            )
             return targets
 
         return drive
