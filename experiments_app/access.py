@@ -23,7 +23,7 @@ from .lab.core import blind
 from .lab.core.errors import InputError
 from .lab.core.parts import naming_plug_ins
 from .lab.definition import Definition
-from .models import Experiment, Membership, Role, Run, ShareLink
+from .models import Attempt, Experiment, GroupShare, Member, Membership, Role, Run, ShareLink
 
 View = Callable[..., HttpResponseBase]
 
@@ -93,9 +93,34 @@ class Access:
         return get_object_or_404(self.experiment.runs.select_related("condition"), pk=run_id)
 
 
-def visible_to(user: User) -> QuerySet[Experiment]:
-    shared = Membership.objects.filter(user=user).values("experiment")
-    return Experiment.objects.filter(Q(owner=user) | Q(pk__in=shared))
+def visible_to(user: User, *, as_lead: bool = True) -> QuerySet[Experiment]:
+    """Without `as_lead`, it leaves out the attempts that they see only for leading a group."""
+    ways = [*_shared_with(user), *([_attempts_led_by(user)] if as_lead else [])]
+    granted = (Q(pk__in=way.values("experiment")) for way in ways)
+    return Experiment.objects.filter(Q(*granted, owner=user, _connector=Q.OR))
+
+
+def _shared_with(user: User) -> tuple[QuerySet[Membership], QuerySet[GroupShare]]:
+    by_group = GroupShare.objects.filter(member__group__members__user=user)
+    return Membership.objects.filter(user=user), by_group
+
+
+def _attempts_led_by(user: User) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(
+        member__group__in=user.places.filter(is_lead=True).values("group")
+    )
+
+
+def _role_of(user: User, experiment: Experiment) -> Role | None:
+    if experiment.owner_id == user.pk:
+        return Role.OWNER
+    by_name, by_group = (
+        way.filter(experiment=experiment).values_list("role", flat=True)
+        for way in _shared_with(user)
+    )
+    if roles := list(by_name.union(by_group)):
+        return Role(max(roles))
+    return Role.VIEWER if _attempts_led_by(user).filter(experiment=experiment).exists() else None
 
 
 def find_access(
@@ -109,10 +134,8 @@ def find_access(
         return None
     if not (experiment := Experiment.objects.filter(pk=experiment_id).first()):
         return None
-    if experiment.owner_id == user.pk:
-        return Access(experiment, Role.OWNER)
-    membership = experiment.memberships.filter(user=user).first()
-    return Access(experiment, Role(membership.role)) if membership else None
+    role = _role_of(user, experiment)
+    return Access(experiment, role) if role else None
 
 
 def require(role: Role, user: User | AnonymousUser, **address: Any) -> Access:
@@ -146,13 +169,41 @@ def needs(role: Role) -> Callable[[View], View]:
                     response = view(request, access, **arguments)
             except InputError as error:  # views handle a visitor's slips, so this is the study's
                 response = _unavailable(request, access, error)
-            response.headers["X-Robots-Tag"] = "noindex, nofollow"
-            response.headers.setdefault("Cache-Control", "private, no-cache")
-            return response
+            return _private(response)
 
         return guarded
 
     return guard
+
+
+def needs_member(*, lead: bool = False) -> Callable[[View], View]:
+    """Guard a view of one group, and hand it the visitor's `Member` in place of its key."""
+
+    def guard(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, group_id: int, **arguments: Any) -> HttpResponseBase:
+            places = Member.objects.filter(user=signed_in(request)).select_related("group", "user")
+            member = get_object_or_404(places, group__pk=group_id)
+            if lead and not member.is_lead:
+                raise PermissionDenied("Only this group's leads may do that.")
+            try:
+                with naming_plug_ins():
+                    return _private(view(request, member, **arguments))
+            except InputError as error:
+                context = {"group": member.group, "problem": error}
+                return render(
+                    request, "groups/unavailable.html", context, status=HTTPStatus.CONFLICT
+                )
+
+        return guarded
+
+    return guard
+
+
+def _private(response: HttpResponseBase) -> HttpResponseBase:
+    response.headers["X-Robots-Tag"] = "noindex, nofollow"
+    response.headers.setdefault("Cache-Control", "private, no-cache")
+    return response
 
 
 def _unavailable(request: HttpRequest, access: Access, error: InputError) -> HttpResponseBase:

@@ -8,7 +8,18 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
 from .execution import control
-from .models import ApiToken, Comment, Experiment, Membership, Run, ShareLink
+from .models import (
+    ApiToken,
+    Attempt,
+    Comment,
+    Experiment,
+    Group,
+    GroupShare,
+    Member,
+    Membership,
+    Run,
+    ShareLink,
+)
 from .models.experiments import UNFINISHED
 from .signals import recheck_access
 
@@ -75,6 +86,8 @@ class ExperimentAdmin(admin.ModelAdmin):
     def save_model(self, request: HttpRequest, obj: Experiment, form: Any, change: bool) -> None:
         # `save` would write back the counters that workers have moved since the row was read.
         Experiment.lock(obj.pk, name=obj.name, owner=obj.owner)
+        for shown_to_group in (Attempt, GroupShare):  # by its earlier owner
+            shown_to_group.objects.filter(experiment=obj).exclude(member__user=obj.owner).delete()
         recheck_access(obj.pk)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
@@ -102,6 +115,27 @@ class RunAdmin(Listing):
     search_fields = ["experiment__name", "error"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class Members(admin.TabularInline):
+    """For naming a new lead when the last one has gone. People join only by invitation."""
+
+    model = Member
+    fields = ["user", "is_lead"]
+    readonly_fields = ["user"]
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(Group)
+class GroupAdmin(admin.ModelAdmin):
+    search_fields = ["name"]
+    inlines = [Members]
+    view_on_site = False  # its pages are for its members
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
 

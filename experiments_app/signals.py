@@ -9,7 +9,7 @@ from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import receiver
 
 from .guards.sign_in import lockout_name
-from .models import Experiment, Invitation, Membership, ShareLink
+from .models import Attempt, Experiment, GroupShare, Invitation, Member, Membership, ShareLink
 
 
 @receiver(post_save, sender=User)
@@ -27,8 +27,24 @@ def end_lockout_with_new_password(instance: User, **_: Any) -> None:
 
 @receiver([post_save, post_delete], sender=Membership)
 @receiver([post_save, post_delete], sender=ShareLink)
-def recheck_open_websockets(instance: Membership | ShareLink, **_: Any) -> None:
+@receiver([post_save, post_delete], sender=GroupShare)
+@receiver(post_delete, sender=Attempt)
+def recheck_open_websockets(
+    instance: Membership | ShareLink | GroupShare | Attempt, **_: Any
+) -> None:
     recheck_access(instance.experiment_id)
+
+
+@receiver([post_save, post_delete], sender=Member)
+def recheck_websockets_of_group(instance: Member, created: bool = False, **_: Any) -> None:
+    if created:
+        return
+    shown = (
+        model.objects.filter(member__group=instance.group_id).values_list("experiment", flat=True)
+        for model in (GroupShare, Attempt)
+    )
+    for experiment_id in sorted(set().union(*shown)):
+        recheck_access(experiment_id)
 
 
 def recheck_access(experiment_id: int) -> None:

@@ -69,6 +69,11 @@ class Invitation(models.Model):
     uses_left = models.PositiveIntegerField(default=1)
     created = models.DateTimeField(auto_now_add=True)
     expires = models.DateTimeField(null=True, blank=True)
+    group = models.ForeignKey("Group", models.CASCADE, null=True, related_name="invitations")
+    # Only an administrator's does. A lead's is for those who have an account.
+    makes_accounts = models.BooleanField(default=True)
+    # Those who were removed from the group while it was valid.
+    closed_to = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"
