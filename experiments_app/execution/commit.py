@@ -10,7 +10,7 @@ from django.db.models import F
 from ..lab.core import records
 from ..lab.core.results import Status
 from ..models import Answer, Checkpoint, Experiment, Individual, Job, Run, Samples
-from . import claim, endings, fairness, lifecycle, questions
+from . import assignments, claim, control, endings, fairness, lifecycle, questions
 from .compute import Advance
 
 logger = logging.getLogger(__name__)
@@ -33,6 +33,9 @@ def commit(job: Job, result: records.Outcome | Advance | Failure, cost: Cost) ->
     Experiment.lock(job.experiment_id, **fairness.charge(cost.seconds))
     if not claim.release(job, attempts=0):
         return None
+    if assignments.charge(job, cost.cpu_seconds):
+        experiment = job.run.condition.experiment
+        control.pause(experiment, experiment.runs.all())
     if isinstance(result, records.Outcome) and result.is_mid_trial:
         claim.reserve(job)
     if job.kind == Job.Kind.QUESTION:

@@ -13,6 +13,7 @@ from ..lab.core.results import Status
 from ..models import Experiment, Job, Run
 from ..models.experiments import UNFINISHED
 from ..models.fields import encode
+from . import assignments
 from .wake import wake_on_commit
 
 logger = logging.getLogger(__name__)
@@ -23,7 +24,8 @@ def changing(experiment: Experiment, **changes: Any) -> Iterator[None]:
     with transaction.atomic():
         if not Experiment.lock(experiment.pk, **changes):
             raise InputError("The experiment has been deleted.")
-        yield
+        with assignments.within_rules(experiment):
+            yield
         wake_on_commit()
 
 

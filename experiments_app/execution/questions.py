@@ -12,7 +12,7 @@ from django.utils import timezone
 from ..lab.core.errors import InputError
 from ..lab.core.records import Individual, Json
 from ..models import Answer, Experiment, Job, Run, WorkerStatus
-from . import versions
+from . import assignments, versions
 from .wake import wake_on_commit
 
 MAX_OPTIONS_LENGTH = 1000  # as stored; longer ones are known by their digest
@@ -44,6 +44,7 @@ def ask(
         if answer := same.first():
             answer.jobs.update(software=job.software)  # it may be waiting from before an upgrade
             return answer
+        assignments.require_time(run.experiment, asker, kind)
         since = timezone.now() - MINUTE
         recent = Answer.objects.filter(asked_by=asker, asked__gt=since)
         if len(times := list(recent.values_list("asked", flat=True))) >= per_minute:

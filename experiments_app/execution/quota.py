@@ -17,7 +17,12 @@ from ..models.experiments import UNFINISHED
 
 def queued_seconds(owner_id: int) -> float:
     """The CPU time that a user's runs still need. Paused ones count, so resuming is always free."""
-    conditions = Condition.objects.filter(experiment__owner=owner_id, runs__status__in=UNFINISHED)
+    return seconds_needed(experiment__owner=owner_id)
+
+
+def seconds_needed(**lookups: object) -> float:
+    """By the unfinished runs of the conditions that `lookups` select."""
+    conditions = Condition.objects.filter(**lookups, runs__status__in=UNFINISHED)
     waiting = conditions.annotate(left=Sum(1 - F("runs__progress"))).prefetch_related("experiment")
     return sum(each.left * _estimate(each) for each in waiting)
 
