@@ -52,8 +52,8 @@ class Transferring(ABC, Generic[S]):
         """Why no trial with these settings can be made here; "" if one can."""
 
     @abstractmethod
-    def unlike(self, settings: S, changes: Json, metric: str) -> str:
-        """Why a metric cannot be compared before and after these changes; "" if it can."""
+    def caveat(self, settings: S, changes: Json, metric: str) -> str:
+        """A sentence on how a metric may mislead under these changes; "" if it does not."""
 
     @abstractmethod
     def damages(self, settings: S, robot: Individual) -> Mapping[str, Json]:

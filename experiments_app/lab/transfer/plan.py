@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     condition: str
     replicate: int
     number: int | None = None
-    stored: Metrics = {}  # noqa: RUF012  never changed
+    stored: Metrics = {}
     left_out: str = ""  # why
     trials: int = 0
     cpu_seconds: float = 0.0

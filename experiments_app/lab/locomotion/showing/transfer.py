@@ -1,6 +1,7 @@
 """Transfer tests of walkers. Each trial is a replay or a what-if, less its recording."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ...core.errors import InputError
@@ -69,11 +70,15 @@ class WalkerTransfer(Transferring[LocomotionSettings]):
             return str(error)
         return ""
 
-    def unlike(self, settings: LocomotionSettings, changes: Json, metric: str) -> str:
-        if metric != "fitness" or "trial_seconds" not in changes:
-            return ""
-        is_a_rate = not self.unavailable(settings) and Design(settings).selects_for_a_rate
-        return "" if is_a_rate else "this fitness may depend on the trial's length"
+    def caveat(self, settings: LocomotionSettings, changes: Json, metric: str) -> str:
+        if changes.get("tilt_degrees") and (metric == "speed" or settings.task == "any"):
+            return "On a slope, speed in any direction includes rolling downhill: see the replays."
+        if metric == "fitness" and "trial_seconds" in changes:
+            with suppress(InputError):
+                if Design(settings).selects_for_a_rate:
+                    return ""
+            return "This fitness is not a rate, so it may change with the trial's length alone."
+        return ""
 
     def damages(self, settings: LocomotionSettings, robot: Individual) -> Mapping[str, Json]:
         hinges = Design(settings).newborn(robot.genome).hinges
