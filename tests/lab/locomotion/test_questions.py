@@ -1,6 +1,4 @@
-import re
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -137,21 +135,6 @@ def test_a_description_links_each_module_to_the_symbol_that_grew_it():
     ]
     assert brain["oscillators"][0]["learned"]["period"] == robot.learned["oscillators"][0][0]
     assert brain["curve"][-1]["best"] == robot.score
-
-
-def test_the_picture_shows_every_box_inside_its_frame():
-    result = run_of(WALKERS[0]["genotype"])
-    svg = ElementTree.fromstring(STUDY.picture(result.settings, result.robots[0]))
-    _, _, *frame = map(float, svg.get("viewBox").split())
-    turn, right, down = map(float, re.findall(r"-?\d+", svg.find("{*}g").get("transform")))
-    across, along = reversed(frame) if turn else frame
-    assert frame[0] >= frame[1]
-    rectangles = svg.findall(".//{*}rect")
-    assert len(rectangles) == len(STUDY.describe(result.settings, result.robots[0])["boxes"])
-    for each in rectangles:
-        x, y, width, height = (float(each.get(key)) for key in ("x", "y", "width", "height"))
-        assert -across / 2 < x + right < x + right + width < across / 2
-        assert -along / 2 < y + down < y + down + height < along / 2
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ class DescribedParameter(TypedDict):
 
 class Description(Scene):
     modules: list[DescribedModule]  # in order of growth, sensors included
-    top_view: str  # its picture, in which each rectangle has a data-module
+    views: list[str]  # its picture from two sides, in which each module's group has a data-module
     # `parameters`, `sensors`, `learner` and `curve`, and what the controller describes for itself
     brain: Json
     descriptors: dict[str, float]  # keyed as the robot metrics are, but size is "absolute_size"
@@ -50,7 +50,7 @@ def describe(design: Design, robot: Individual) -> Description:
     return {
         **scene(design, walker),
         "modules": _modules(walker, own.get("origins", [])),
-        "top_view": picture(walker, numbered=True),
+        "views": [picture(walker, True, from_behind=behind) for behind in (False, True)],
         "brain": _brain(design, walker, robot.learned),
         "descriptors": descriptors(walker.body),
         "genome": own.get("genome"),

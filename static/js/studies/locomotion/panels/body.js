@@ -1,46 +1,62 @@
-// The body from above.
+// The body, in three dimensions.
 
 import { html, svg } from "../../../dom.js";
 import { KINDS, kindOf, moduleName } from "../words.js";
 import { shareTabStop } from "./pointer.js";
 import { coverOf, explainPointed } from "./slots.js";
 
-function roomiest(rectangles) {
-  const measure = (rectangle) =>
-    Object.fromEntries(["x", "y", "width", "height"].map((name) => [name, Number(rectangle.getAttribute(name))]));
-  const room = ({ width, height }) => Math.min(width, height);
-  return rectangles.map(measure).sort((a, b) => room(b) - room(a))[0];
+/** The middle and the area of one of a picture's faces, whose path is a corner and three steps. */
+function measure(face) {
+  const [x, y, a, b, c, d] = face.getAttribute("d").match(/-?\d+/g).map(Number);
+  return { middle: [x + (a + c) / 2, y + (b + d) / 2], area: Math.abs(a * d - b * c) };
 }
 
-/** The server's top view, and in it a shape for each module. */
-export function drawBody({ top_view: picture, modules }, label) {
-  const drawing = document.adoptNode(new DOMParser().parseFromString(picture, "image/svg+xml").documentElement);
-  const body = drawing.querySelector("g");
-  const turn = body.transform.baseVal[0].angle;
+/** The middle of a module's roomiest top. Its faces come three to a box, the top first. */
+function labelPlace(faces) {
+  const tops = faces.filter((_, index) => index % 3 === 0 && index + 2 < faces.length).map(measure);
+  return tops.sort((a, b) => b.area - a.area)[0].middle;
+}
+
+/** One of the server's pictures: its frame, its shadow, and its modules from back to front. */
+export function readView(picture) {
+  const root = new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
+  const [shadow, ...groups] = root.children;
+  const parts = groups.map(({ dataset, children: [...faces] }) => ({
+    module: Number(dataset.module),
+    faces,
+    place: labelPlace(faces),
+  }));
+  return { viewBox: root.getAttribute("viewBox"), shadow, parts };
+}
+
+/** The body, with a shape for each module. It can be turned, since one module may hide another. */
+export function drawBody({ views, modules }, label) {
   const shapes = modules.map((module, index) =>
     svg("g", { "data-kind": kindOf(module), role: "img", "aria-label": moduleName(module, index) }),
   );
-  for (const box of body.querySelectorAll("[data-module]")) {
-    const shape = shapes[box.dataset.module];
-    shape.append(box);
-    body.append(shape);
+  const picture = svg("svg", { class: "walker-body", role: "group", "aria-label": label });
+  let turns = 0;
+
+  function showNextView() {
+    const { viewBox, shadow, parts } = readView(views[turns++ % views.length]);
+    for (const { module, faces, place } of parts) {
+      const [x, y] = place;
+      const isNumbered = ["brick", "hinge"].includes(modules[module].type);
+      shapes[module].replaceChildren(...faces, isNumbered ? svg("text", { x, y }, module) : "");
+    }
+    picture.setAttribute("viewBox", viewBox);
+    picture.replaceChildren(shadow, ...parts.map(({ module }) => shapes[module]));
   }
-  for (const [index, shape] of shapes.entries()) {
-    if (!["brick", "hinge"].includes(modules[index].type)) continue;
-    const { x, y, width, height } = roomiest([...shape.children]); // of a hinge, its servo
-    const centre = [x + width / 2, y + height / 2];
-    shape.append(svg("text", { transform: `translate(${centre}) rotate(${-turn})` }, index));
-  }
-  shapes[0].append(body.querySelector("path")); // the core's arrow
-  drawing.classList.add("walker-body");
-  Object.assign(drawing, { role: "group", ariaLabel: label });
+
+  showNextView();
   shareTabStop(shapes);
-  return { shapes, drawing };
+  const turn = html("button", { type: "button", class: "quiet", onclick: showNextView }, "Other side");
+  return { shapes, drawing: html("div", { class: "walker-turnable" }, picture, turn) };
 }
 
 export function mountBody({ slot, description, viewer, pointer }) {
   const { modules, grammar, genome } = description;
-  const { drawing, shapes } = drawBody(description, "The body from above");
+  const { drawing, shapes } = drawBody(description, "The body");
   shapes.forEach((shape, module) => pointer.link(shape, [module]));
   slot("body").append(drawing);
   if (!grammar.length && genome === null) slot("body-help").append(" This body is fixed, so no grammar grew it.");
