@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 
 from .records import Download, Individual, Job, Json, Metrics
 from .settings import S
+from .transferring import Transferring
 
 WHAT_IF = "what-if"  # the question whose options change the robot; its answer is like a replay's
 
@@ -27,6 +28,7 @@ class Showing(ABC, Generic[S]):
     final_questions: ClassVar[Sequence[str]] = ()  # asked of a finished run's champion
     file_suffixes: ClassVar[Sequence[str]] = ()  # what `evaluate` reads
     robot_changes: ClassVar[Collection[str]] = ()  # the options of `WHAT_IF` that are no settings
+    transfer: ClassVar[Transferring[Any] | None] = None  # if its champions can be tested so
 
     @abstractmethod
     def describe(self, settings: S, robot: Individual) -> Json:

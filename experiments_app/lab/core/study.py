@@ -1,7 +1,7 @@
 """The study protocol: all that the site knows about a kind of experiment."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from .claims import Paper
@@ -55,6 +55,10 @@ class Study(Evolving[S], Showing[S]):
         the key of a sample's or a robot's metric, or `SCORE`.
         """
         return ""
+
+    def ranking_keys(self, settings: S) -> Collection[str]:
+        """The settings that two experiments must share, beside the scale, for one leaderboard."""
+        return self.trial_keys(settings)
 
     def alternatives(self, settings: S) -> Mapping[str, Json]:
         """Changes of settings, by label, whose cost is worth showing beside the estimate."""

@@ -27,6 +27,7 @@ from .settings import LEARNING, LocomotionSettings
 from .showing import files, methods, questions, trajectory
 from .showing.description import describe
 from .showing.picture import picture
+from .showing.transfer import WalkerTransfer
 from .tasks.functions import installed_functions
 
 # Evolution adds little to a long lifetime of learning when the body is fixed.
@@ -50,6 +51,7 @@ class Locomotion(Study[LocomotionSettings]):
     final_questions = (CHECK,)
     file_suffixes = files.READABLE
     robot_changes = ("before_learning", "freeze", "cut", "sensors_off")
+    transfer = WalkerTransfer()
 
     # Evolving
 
@@ -122,6 +124,9 @@ class Locomotion(Study[LocomotionSettings]):
 
     def scale(self, settings: LocomotionSettings, metric: str) -> str:
         return methods.fitness(Design(settings)) if metric in OF_FITNESS else ""
+
+    def ranking_keys(self, settings: LocomotionSettings) -> Collection[str]:
+        return {*self.trial_keys(settings)} - settings.keys_under("controller")
 
     def methods(self, settings: LocomotionSettings) -> str:
         return methods.methods(Design(settings))
