@@ -18,13 +18,16 @@ import numpy as np
 from experiments_app.lab.locomotion.body.phenotype import Phenotype
 from experiments_app.lab.locomotion.classics import CLASSICS
 from experiments_app.lab.locomotion.controllers.sine import Oscillators
-from experiments_app.lab.physics.engine import ENGINES, TICK, cpu_seconds, installed_engines
+from experiments_app.lab.physics.engine import ENGINES, cpu_seconds, installed_engines
 from experiments_app.lab.physics.mjcf import to_mjcf
-from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Floats
-from experiments_app.lab.physics.trial import SERVO_GAIN, SERVO_SPEED, Simulator
+from experiments_app.lab.physics.robot import Floats
+from experiments_app.lab.physics.servo import SpeedServo
+from experiments_app.lab.physics.trial import Simulator
 from experiments_app.lab.physics.urdf import to_urdf
-from experiments_app.lab.physics.world import GRAVITY
+from experiments_app.lab.physics.world import World
 from tests.lab.physics.robots import TRIAL_SECONDS, calibration_walkers, random_robots
+
+SERVO = SpeedServo()
 
 
 def ours(engine: str, walker: Phenotype) -> None:
@@ -35,8 +38,8 @@ def ours(engine: str, walker: Phenotype) -> None:
 
 def plain_commands(oscillators: Floats, now: float, angles: Floats) -> Floats:
     period, phase, amplitude = oscillators.T
-    targets = HINGE_RANGE * np.clip(amplitude * np.sin(2 * np.pi * (now / period - phase)), -1, 1)
-    return np.clip(SERVO_GAIN * (targets - angles), -SERVO_SPEED, SERVO_SPEED)
+    targets = SERVO.range * np.clip(amplitude * np.sin(2 * np.pi * (now / period - phase)), -1, 1)
+    return np.clip(SERVO.gain * (targets - angles), -SERVO.top_speed, SERVO.top_speed)
 
 
 def plain_mujoco(walker: Phenotype) -> None:
@@ -57,8 +60,10 @@ def plain_pybullet(walker: Phenotype) -> None:
     from experiments_app.lab.physics.engines.bullet import pybullet
 
     pybullet.connect(pybullet.DIRECT)
-    pybullet.setGravity(0, 0, -GRAVITY)
-    pybullet.setPhysicsEngineParameter(fixedTimeStep=TICK, numSubSteps=25, enableFileCaching=0)
+    pybullet.setGravity(0, 0, -World().g)
+    pybullet.setPhysicsEngineParameter(
+        fixedTimeStep=SERVO.tick, numSubSteps=25, enableFileCaching=0
+    )
     ground = pybullet.createMultiBody(0, pybullet.createCollisionShape(pybullet.GEOM_PLANE))
     with TemporaryDirectory() as folder:
         path = Path(folder, "robot.urdf")
@@ -71,11 +76,11 @@ def plain_pybullet(walker: Phenotype) -> None:
     hinges = [int(pybullet.getJointInfo(body, joint)[1].removeprefix(b"hinge")) for joint in joints]
     oscillators, forces = (
         Oscillators.of(walker, False).oscillators[hinges],
-        [HINGE_TORQUE] * len(joints),
+        [SERVO.torque] * len(joints),
     )
-    for tick in range(round(TRIAL_SECONDS / TICK)):
+    for tick in range(round(TRIAL_SECONDS / SERVO.tick)):
         angles = np.array([state[0] for state in pybullet.getJointStates(body, joints)])
-        speeds = plain_commands(oscillators, tick * TICK, angles)
+        speeds = plain_commands(oscillators, tick * SERVO.tick, angles)
         pybullet.setJointMotorControlArray(
             body, joints, pybullet.VELOCITY_CONTROL, targetVelocities=speeds, forces=forces
         )
@@ -111,7 +116,9 @@ def main() -> None:
         for name, walkers in groups.items():
             costs = np.mean([[cost(loop, walker) for loop in loops] for walker in walkers], axis=0)
             our_rate, plain_rate = TRIAL_SECONDS / costs
-            estimates = [cpu_seconds(engine, len(w.robot.hinges), TRIAL_SECONDS) for w in walkers]
+            estimates = [
+                cpu_seconds(engine, SERVO, len(w.robot.hinges), TRIAL_SECONDS) for w in walkers
+            ]
             print(
                 f"{ENGINES[engine].label:10}{name:20}{our_rate:8.0f}{plain_rate:8.0f}"
                 f"{our_rate / plain_rate:8.1f}{TRIAL_SECONDS / np.mean(estimates):10.0f}",

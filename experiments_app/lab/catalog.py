@@ -43,11 +43,11 @@ def broken() -> list[str]:
     return [fault for registry in Registry.all for fault in registry.faults()]
 
 
-def study_that_reads(suffix: str) -> Study[Any]:
+def study_that_reads(text: str, suffix: str) -> Study[Any]:
     for each in studies():
-        if suffix in each.file_suffixes:
+        if each.reads(text, suffix):
             return each
-    known = ", ".join(suffix for each in studies() for suffix in each.file_suffixes)
+    known = ", ".join(dict.fromkeys(suffix for each in studies() for suffix in each.file_suffixes))
     raise InputError(f"the name of a robot's file should end in one of {known}")
 
 

@@ -10,7 +10,7 @@ from .locomotion.encodings.encoding import Encoding
 from .locomotion.metrics.metric import PopulationMetric, RobotMetric
 from .locomotion.tasks.task import Task, Walk
 from .physics.policy import Drive, Senses
-from .physics.robot import HINGE_RANGE
+from .physics.servo import HINGE_RANGE
 from .search.learners.learner import Learner, Search, Space
 from .search.selections.selection import Entrant, ParentPicker, Selection
 

@@ -44,6 +44,7 @@ def test_engine_and_settings_reach_the_trial(tmp_path, capsys):
 
 def test_errors_name_file_and_cause_with_no_traceback(tmp_path):
     (tmp_path / "bad.txt").write_text("C C flap\n")
+    (tmp_path / "robot.pdf").write_text("%PDF")
     names = [tmp_path / name for name in ("bad.txt", "gone.txt", "robot.pdf")]
     result = evosite(tmp_path / "data", "evaluate", *names)
     assert (result.returncode, result.stdout) == (1, "")

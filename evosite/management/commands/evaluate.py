@@ -20,12 +20,12 @@ def _assignment(text: str) -> tuple[str, str]:
 
 
 class Command(BaseCommand):
-    help = "Score robots: a Revolve genotype .txt, a Revolve robot .yaml or a gripper genome .json."
+    help = "Score robots: a walker's or a gripper's .json, or Revolve's .yaml or genotype .txt."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-        parser.add_argument("--engine", help="pybullet (the default) or mujoco")
+        parser.add_argument("--engine", help="pybullet or mujoco")
         parser.add_argument(
             "--set",
             type=_assignment,
@@ -55,12 +55,12 @@ class Command(BaseCommand):
 
 
 def _evaluate(path: Path, options: Json) -> Json:
-    suffix = path.suffix.lower()
-    study = catalog.study_that_reads(suffix)
+    text, suffix = read_file(path), path.suffix.lower()
+    study = catalog.study_that_reads(text, suffix)
     overrides = dict(options["set"])
     if options["engine"] and "engine" in study.settings_model.model_fields:
         overrides["engine"] = options["engine"]
-    return study.evaluate(read_file(path), suffix, overrides, not options["no_trial"])
+    return study.evaluate(text, suffix, overrides, not options["no_trial"])
 
 
 def _lines(report: Json, indent: str) -> Iterator[str]:

@@ -11,7 +11,6 @@ from ..locomotion.body.phenotype import Phenotype
 from ..locomotion.controllers import genes
 from ..locomotion.controllers.brain import Brain
 from ..locomotion.controllers.controller import CONTROLLERS, Controller
-from ..physics.engine import TICK
 from ..physics.policy import Drive
 from ..physics.robot import Floats
 from .part import PartContract
@@ -121,4 +120,7 @@ def _gait(controller: Controller, walker: Phenotype) -> list[list[float]]:
 
 
 def _targets(drive: Drive, walker: Phenotype, ticks: range) -> list[list[float]]:
-    return [np.array(drive((n + 1) * TICK, _MadeUpSenses(walker, n))).tolist() for n in ticks]
+    return [
+        np.array(drive((n + 1) * walker.kit.servo.tick, _MadeUpSenses(walker, n))).tolist()
+        for n in ticks
+    ]

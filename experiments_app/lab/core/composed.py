@@ -24,7 +24,16 @@ from .settings import Settings, When, extras
 Declaration = tuple[Any, Any]  # a field's annotation and default
 P = TypeVar("P", bound=Part)
 C = TypeVar("C", bound="ComposedSettings")
-OF_A_DEFINITION = ("name", "study", "seed", "replicates", "settings", "conditions")
+OF_A_DEFINITION = (
+    "name",
+    "study",
+    "seed",
+    "replicates",
+    "settings",
+    "factors",
+    "cells",
+    "conditions",
+)
 
 
 class ComposedSettings(Settings):

@@ -14,6 +14,7 @@ from pydantic import (
     ValidationError,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
@@ -135,9 +136,9 @@ class StrictModel(BaseModel):
     @classmethod
     def check(cls, values: Mapping[str, Any]) -> tuple[Self | None, list[Problem]]:
         """Every problem at once, and the model with a default for each bad value, if that works."""
-        sound, problems = cls.sift(values)
+        model, sound, problems = cls._first_try(values)
         try:
-            return cls.model_validate(sound), problems
+            return model or cls.model_validate(sound), problems
         except ValidationError as error:
             blamed = {problem.path[:1] for problem in problems}
             return None, problems + [p for p in cls.problems_in(error) if p.path[:1] not in blamed]
@@ -145,14 +146,19 @@ class StrictModel(BaseModel):
     @classmethod
     def sift(cls, values: Mapping[str, Any]) -> tuple[dict[str, Any], list[Problem]]:
         """The values that are sound each on its own, and the problems of the others."""
+        return cls._first_try(values)[1:]
+
+    @classmethod
+    def _first_try(
+        cls, values: Mapping[str, Any]
+    ) -> tuple[Self | None, dict[str, Any], list[Problem]]:
         tidy = {key: cls._as_choice(key, value) for key, value in lower_keys(values).items()}
         try:
-            cls.model_validate(tidy)
+            return cls.model_validate(tidy), tidy, []
         except ValidationError as error:
             bad = {detail["loc"][0] for detail in error.errors() if detail["loc"]}
             problems = [p for p in cls.problems_in(error) if p.path and p.path[0] in bad]
-            return {key: value for key, value in tidy.items() if key not in bad}, problems
-        return tidy, []
+            return None, {key: value for key, value in tidy.items() if key not in bad}, problems
 
     @classmethod
     def as_stored(cls, key: str, value: Any) -> Any:
@@ -227,12 +233,32 @@ class Settings(StrictModel):
         return [key for key, info in cls.fields().items() if extras(info).get("group") == group]
 
     @classmethod
+    def implied(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The defaults that these values change. They may be as people type them."""
+        return {}
+
+    @classmethod
+    def defaults(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Every setting's default beside these values."""
+        return _defaults(cls) | cls.implied(values)
+
+    @classmethod
+    def idle_choices(cls, values: Mapping[str, Any]) -> dict[str, list[str]]:
+        """By key, the choices that do not go with these values, and need not be offered."""
+        return {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_implied(cls, values: Any) -> Any:
+        return cls.implied(values) | values if isinstance(values, dict) else values
+
+    @classmethod
     def inert(cls, values: Mapping[str, Any]) -> dict[str, list[When]]:
         """The settings that have no effect beside these values, with what each is waiting for.
 
         The values may be as people type them. One that cannot be read silences nothing.
         """
-        rules = _rules(cls)
+        rules, defaults = _rules(cls), cls.defaults(values)
 
         def unmet(key: str) -> list[When]:
             own = [when for when in rules.get(key, ()) if not holds(when)]
@@ -240,8 +266,7 @@ class Settings(StrictModel):
 
         def holds(when: When) -> bool:
             try:
-                default = cls.model_fields[when.key].default
-                return when.holds(cls.typed(when.key, values.get(when.key, default)))
+                return when.holds(cls.typed(when.key, values.get(when.key, defaults[when.key])))
             except ValueError:
                 return True
 
@@ -249,8 +274,8 @@ class Settings(StrictModel):
 
     def without_inert(self) -> Self:
         """The same experiment, with every setting that has no effect at its default."""
-        defaults = {key: type(self).model_fields[key].default for key in self.inert(vars(self))}
-        return self.model_copy(update=defaults)
+        defaults = self.defaults(vars(self))
+        return self.model_copy(update={key: defaults[key] for key in self.inert(vars(self))})
 
     def plug_ins(self) -> list[str]:
         """The parts in use that are not ours, as in "learner:bayes", and their distributions."""
@@ -289,6 +314,11 @@ class Settings(StrictModel):
     def launch_problems(self) -> list[Problem]:
         """What keeps new runs from starting here. Stored settings can be read all the same."""
         return []
+
+
+@cache
+def _defaults(model: type[Settings]) -> dict[str, Any]:
+    return {key: info.default for key, info in model.model_fields.items()}
 
 
 @cache

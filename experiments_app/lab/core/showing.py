@@ -54,6 +54,10 @@ class Showing(ABC, Generic[S]):
     def evaluate(self, text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) -> Json:
         """Score the robot in a file's text, under the default settings with `overrides`."""
 
+    def reads(self, text: str, suffix: str) -> bool:
+        """Whether a file is meant for its `evaluate`. The first study that says so gets it."""
+        return suffix in self.file_suffixes
+
     def trial_keys(self, settings: S) -> Collection[str]:
         """The settings on which the replay of a given robot depends."""
         return type(settings).model_fields.keys()

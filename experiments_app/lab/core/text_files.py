@@ -6,13 +6,14 @@ from typing import IO
 from .errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
+MAX_NUMBER = 1e6  # either way, in a robot's file
 FILE_NAME = re.compile(r"[^\n{}]{1,300}\.(?:ya?ml|txt|json)", re.IGNORECASE)
 # What gives each kind away, at the start of a line.
 KINDS = {
     "a definition": r"study *=|\[settings\]|\[\[conditions\]\]",
-    "a robot file": r"body *:",
+    "a robot file": r'body *:|(?:\{.{0,100}| *)"body" *:',
     "a genotype": r"C +C\b",
-    "a gripper's genome": r'(?:\{.{0,100}| *)"(?:lengths|controller)" *:',
+    "a gripper's genome": r'(?:\{.{0,100}| *)"lengths" *:|(?:\{.{0,100}| *)"controller" *: *\[',
 }
 
 

@@ -1,9 +1,15 @@
-"""Three hand-made walkers, each with a simple gait to start from."""
+"""Each kit's named bodies. Our own three come with a simple gait to start from."""
 
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from .body.kits import REVOLVE2
 from .body.modules import BACK, FRONT, LEFT, RIGHT, Module
 from .body.oscillator import Oscillator, as_parameters
 from .body.phenotype import Phenotype
 from .controllers.sine import Oscillators
+from .formats.walker_file import body_from_json
 
 PERIOD = 3.0
 AMPLITUDE = 3.0
@@ -64,3 +70,14 @@ def _snake() -> Classic:
 
 
 CLASSICS = {"spider": _spider(), "gecko": _gecko(), "snake": _snake()}
+
+# The v1 bodies of Revolve2 1.2.4 (ci-group/revolve2), by the Computational Intelligence Group of
+# the Vrije Universiteit Amsterdam.
+_OF_REVOLVE2 = json.loads(Path(__file__).with_name("revolve2_bodies.json").read_bytes())
+
+NAMED_BODIES: dict[str, Mapping[str, Phenotype]] = {
+    "robogen": CLASSICS,
+    "revolve2": {
+        name: Phenotype(body_from_json(rows), kit=REVOLVE2) for name, rows in _OF_REVOLVE2.items()
+    },
+}

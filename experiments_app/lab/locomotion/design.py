@@ -4,18 +4,19 @@ Each is loaded when first needed, so a robot still replays when its learner is n
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from ..core.records import Individual, Json
 from ..search.learners.learner import LEARNERS, Learner
 from ..search.selections.selection import SELECTIONS, Selection
+from .body.kits import KITS
 from .body.phenotype import Phenotype
-from .classics import CLASSICS
 from .controllers.controller import CONTROLLERS, Controller
 from .encodings.brain_genes import WithBrainGenes
 from .encodings.encoding import ENCODINGS, Encoding, Genome, grown
 from .encodings.fixed_body import FixedBody
-from .formats.robot_file import read_robot
+from .given import given_walker, source
 from .metrics.metric import METRICS, FurtherMetric, RobotMetric
 from .settings import LocomotionSettings
 from .tasks.task import TASKS, Task
@@ -29,15 +30,12 @@ class Design:
     def encoding(self) -> Encoding:
         """Of body and brain together."""
         settings, controller = self.settings, self.controller
-        if settings.body == "file":
-            given, source = read_robot(settings.robot_file), "read from a robot file"
-        elif settings.body in CLASSICS:
-            given, source = CLASSICS[settings.body], f"Evosite's {settings.body}"
-        elif (chosen := settings.part(ENCODINGS, settings.encoding)).grows_brain_for(controller):
+        if settings.body != "evolved":
+            given, origin = given_walker(settings, controller), source(settings)
+            return FixedBody.model_construct(given=given, controller=controller, source=origin)
+        if (chosen := settings.part(ENCODINGS, settings.encoding)).grows_brain_for(controller):
             return chosen
-        else:
-            return WithBrainGenes.model_construct(bodies=chosen, controller=controller)
-        return FixedBody.model_construct(given=given, controller=controller, source=source)
+        return WithBrainGenes.model_construct(bodies=chosen, controller=controller)
 
     @cached_property
     def controller(self) -> Controller:
@@ -73,7 +71,9 @@ class Design:
         return self.task.is_a_rate and not self.settings.fitness_function
 
     def develop(self, genome: Genome) -> Phenotype:
-        walker = grown(self.encoding, genome)
+        walker = replace(grown(self.encoding, genome), kit=KITS[self.settings.kit])
+        if lacking := {module.type for module in walker.body} - walker.kit.pieces.keys():
+            raise self.encoding.fault(f"grew a {min(lacking)}, which this kit lacks")
         given, wanted = len(walker.parameters), len(self.controller.parameters(walker.body))
         if given != wanted:
             # An encoding that grows the brain answers for it. Otherwise the controller does.

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping, Set
-from typing import TYPE_CHECKING, Literal
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import field_validator, model_validator
+from pydantic import ValidationInfo, field_validator
 
 from ..core.composed import ComposedSettings, with_parts
 from ..core.errors import InputError, Problem
@@ -16,11 +18,11 @@ from ..physics.trial import TrackedPoint
 from ..physics.world import Terrain, World
 from ..search.learners.learner import LEARNERS
 from ..search.selections.selection import SELECTIONS
-from .body.geometry import is_self_touching
+from .body.kits import KITS
+from .classics import NAMED_BODIES
 from .controllers.controller import CONTROLLERS
 from .encodings.encoding import ENCODINGS
-from .formats.robot_file import read_robot
-from .formats.spelling import check_spelling
+from .formats.walker_file import check_fits, check_for_slips, is_ours, read_walker
 from .metrics.columns import objection_to_metric, objection_to_selection
 from .metrics.metric import METRICS
 from .tasks.functions import find_function, installed_functions
@@ -31,6 +33,25 @@ EVOLUTION, LEARNING, ROBOTS, TRIALS, GROUND = "Evolution", "Learning", "Robots",
 GRIP_TO_EVOLVE = 1.1
 LEARNS = When("learning_trials", at_least=1)
 ON_A_SLOPE, ON_BUMPS = When("terrain", ("tilted",)), When("terrain", ("rough",))
+KIT_DEFAULTS: dict[str, Json] = {
+    "revolve2": {
+        # "encoding": "cppn",
+        "dimensions": 3,
+        "max_modules": 10,
+        "controller": "cpg",
+        "engine": "mujoco",
+        "tracked_point": "core",
+    }
+}
+# These fill whatever room they are given, where a grammar seldom nears its cap.
+ENCODING_DEFAULTS: dict[str, Json] = {"tree": {"max_modules": 20}, "cppn": {"max_modules": 20}}
+BODY_NAMES = dict.fromkeys(name for named in NAMED_BODIES.values() for name in named)
+BODIES = {
+    "evolved": "Evolved",
+    **{name: f"Fixed: {name}" for name in BODY_NAMES},
+    "file": "Fixed: from a robot file",
+}
+BodyChoice: Any = Literal[*BODIES]
 
 
 class WalkerSettings(ComposedSettings):
@@ -141,24 +162,26 @@ class WalkerSettings(ComposedSettings):
         counts=LEARNS,
     )
 
-    body: Literal["evolved", "spider", "gecko", "snake", "file"] = setting(
+    kit: Literal["robogen", "revolve2"] = setting(
+        "robogen",
+        "Kit",
+        "The modules and servos that robots are made of. Revolve2's are larger and far stronger.",
+        group=ROBOTS,
+        paper="RoboGen",
+        choices={name: kit.title for name, kit in KITS.items()},
+    )
+    body: BodyChoice = setting(
         "evolved",
         "Body",
         "With a fixed body, only the gait evolves and is learned.",
         group=ROBOTS,
         paper="evolved",
-        choices={
-            "evolved": "Evolved",
-            "spider": "Fixed: spider",
-            "gecko": "Fixed: gecko",
-            "snake": "Fixed: snake",
-            "file": "Fixed: from a robot file",
-        },
+        choices=BODIES,
     )
     robot_file: str = setting(
         "",
         "Robot file",
-        "A Revolve robot (.yaml), for a body that is fixed from a file.",
+        "One of ours (.json) or of Revolve's (.yaml), for a body that is fixed from a file.",
         group=ROBOTS,
         widget="file",
         proposes=Proposal("", "body", "file", "The body now comes from the robot file."),
@@ -285,17 +308,31 @@ class WalkerSettings(ComposedSettings):
 
     @property
     def world(self) -> World:
-        return World(
-            self.terrain,
-            self.friction,
-            self.tilt_degrees,
-            self.bump_height / 100,
-            self.terrain_seed,
+        return replace(
+            KITS[self.kit].world,
+            terrain=self.terrain,
+            friction=self.friction,
+            tilt_degrees=self.tilt_degrees,
+            bump_height=self.bump_height / 100,
+            seed=self.terrain_seed,
         )
 
     @property
     def is_lamarckian(self) -> bool:
         return self.inheritance == "lamarckian"
+
+    @classmethod
+    def implied(cls, values: Mapping[str, Any]) -> Json:
+        of_file = _implied_by_file(str(values.get("robot_file", "")))
+        kit = str(values.get("kit", of_file.get("kit"))).strip().lower()
+        encoding = str(values.get("encoding")).strip().lower()
+        found = ENCODING_DEFAULTS.get(encoding, {}) | KIT_DEFAULTS.get(kit, {}) | of_file
+        return {key: value for key, value in found.items() if key in cls.model_fields}
+
+    @classmethod
+    def idle_choices(cls, values: Mapping[str, Any]) -> dict[str, list[str]]:
+        named = NAMED_BODIES.get(str((cls.defaults(values) | dict(values))["kit"]), BODY_NAMES)
+        return {"body": [name for name in BODY_NAMES if name not in named]}
 
     @classmethod
     def choices_here(cls, key: str) -> Mapping[str, str] | None:
@@ -332,32 +369,32 @@ class WalkerSettings(ComposedSettings):
             message = f"should be at least {least:g} at this tilt, or sliding counts as walking"
             problems.append(Problem(("friction",), message))
         try:
-            check_spelling(self.robot_file)
+            check_for_slips(self.robot_file)
         except InputError as error:
             problems.append(Problem(("robot_file",), str(error)))
         return problems
 
-    @model_validator(mode="before")
-    @classmethod
-    def _a_robot_file_is_the_body(cls, values: Json) -> Json:
-        return {"body": "file"} | values if str(values.get("robot_file", "")).strip() else values
-
     @field_validator("robot_file")
     @classmethod
-    def _is_a_robot_that_can_walk(cls, text: str) -> str:
+    def _is_a_robot_that_can_walk(cls, text: str, info: ValidationInfo) -> str:
         if not file_text(text):
             return ""
-        robot = read_robot(text).robot
-        if not robot.hinges or is_self_touching(robot):
-            check_spelling(text)  # the likelier cause
-        if not robot.hinges:
+        walker = read_walker(text).walker
+        if not is_ours(text):
+            walker = replace(walker, kit=KITS[info.data.get("kit", "robogen")])
+            check_fits(walker.body, walker.kit)
+        if not walker.hinges or walker.is_ruled_out:
+            check_for_slips(text)  # the likelier cause
+        if not walker.hinges:
             raise InputError("this body has no hinges, so it has no gait to find")
-        if is_self_touching(robot):
+        if walker.is_ruled_out:
             raise InputError("parts of this body overlap at rest, so it would get no fitness")
         return text
 
     def conflicts(self) -> list[Problem]:
         slope = self.world.sliding_friction
+        has_our_file = is_ours(self.robot_file)
+        kit_of_file = read_walker(self.robot_file).walker.kit.name if has_our_file else self.kit
         faults = (
             (
                 "friction",
@@ -370,8 +407,26 @@ class WalkerSettings(ComposedSettings):
                 self.body != "file" and self.robot_file,
                 "should be “file” to use the robot file",
             ),
+            (
+                "body",
+                self.body in BODY_NAMES and self.body not in NAMED_BODIES[self.kit],
+                f"the {self.body} is one of Revolve2's bodies, so kit should be “revolve2”",
+            ),
+            ("kit", self.kit != kit_of_file, f"should be “{kit_of_file}”, as in the robot file"),
         )
         return [Problem((key,), message) for key, found, message in faults if found]
+
+
+def _implied_by_file(text: str) -> Json:
+    """A robot file is the body. One of ours brings its kit, and the controller of its brain."""
+    if not text.strip():
+        return {}
+    with suppress(InputError):  # the setting's own check reports it
+        file = read_walker(text)
+        controller = CONTROLLERS.working().get(file.controller)
+        keys = {"kit", "controller", *controller.model_fields} if controller else {"kit"}
+        return {"body": "file"} | {key: file.settings[key] for key in file.settings if key in keys}
+    return {"body": "file"}
 
 
 if TYPE_CHECKING:

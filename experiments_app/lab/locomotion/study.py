@@ -18,7 +18,7 @@ from .evolution.costs import run_cost
 from .evolution.evaluation import evaluate_batch
 from .evolution.payloads import EVALUATE, Batch, Evaluated
 from .evolution.run import Evolution
-from .formats.robot_file import read_robot, write_robot
+from .formats.walker_file import is_a_walkers, without_names
 from .metrics.metric import METRICS, RobotMetric
 from .metrics.standard import ROBOT_METRICS, SAMPLE_METRICS, averaged
 from .paper import PAPER
@@ -26,6 +26,7 @@ from .presets import PRESETS
 from .settings import LEARNING, LocomotionSettings
 from .showing import files, methods, questions, trajectory
 from .showing.description import describe
+from .showing.evaluate import READABLE, evaluate
 from .showing.picture import picture
 from .showing.transfer import WalkerTransfer
 from .tasks.functions import installed_functions
@@ -49,7 +50,7 @@ class Locomotion(Study[LocomotionSettings]):
     presets = PRESETS
     champion_questions = (REPLAY,)
     final_questions = (CHECK,)
-    file_suffixes = files.READABLE
+    file_suffixes = READABLE
     robot_changes = ("before_learning", "freeze", "cut", "sensors_off")
     transfer = WalkerTransfer()
 
@@ -151,7 +152,7 @@ class Locomotion(Study[LocomotionSettings]):
     def anonymous(self, settings: LocomotionSettings) -> LocomotionSettings:
         plain = {}
         if settings.robot_file:
-            plain["robot_file"] = write_robot(read_robot(settings.robot_file), "robot")
+            plain["robot_file"] = without_names(settings.robot_file)
         if settings.fitness_function:
             # Too short to give the name away, yet it tells one experiment's functions apart.
             digest = blake2b(settings.fitness_function.encode(), digest_size=2).hexdigest()
@@ -172,7 +173,7 @@ class Locomotion(Study[LocomotionSettings]):
         return questions.question(Design(settings), robot, kind, options)
 
     def trial_keys(self, settings: LocomotionSettings) -> Collection[str]:
-        of_its_life = {"controller", *settings.keys_in(LEARNING), *settings.observing_keys()}
+        of_its_life = {"kit", "controller", *settings.keys_in(LEARNING), *settings.observing_keys()}
         return files.evaluation_keys(settings) - of_its_life
 
     def read_replay(self, answer: Json) -> Replayed:
@@ -184,15 +185,18 @@ class Locomotion(Study[LocomotionSettings]):
     def write(self, settings: LocomotionSettings, robot: Individual, suffix: str) -> str:
         return files.write(Design(settings), robot, suffix)
 
+    def reads(self, text: str, suffix: str) -> bool:
+        return is_a_walkers(text) if suffix == ".json" else suffix in READABLE
+
     def evaluate(self, text: str, suffix: str, overrides: Mapping[str, Any], trial: bool) -> Json:
-        return files.evaluate(text, suffix, overrides, trial)
+        return evaluate(text, suffix, overrides, trial)
 
     def sequels(self, settings: LocomotionSettings, robot: Individual) -> Mapping[str, Json]:
         encoding, sequels = Design(settings).encoding, {}
         if changes := encoding.settings_to_continue(encoding.from_json(robot.genome)):
             sequels["Evolve on from this robot"] = changes
         if robot.metrics["hinge_count"] and robot.score is not None:
-            body = {"body": "file", "robot_file": self.write(settings, robot, ".yaml")}
+            body = {"body": "file", "robot_file": self.write(settings, robot, ".json")}
             sequels["Learn a gait for this body"] = body | GAIT_SEARCH
         return sequels
 

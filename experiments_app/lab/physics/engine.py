@@ -1,5 +1,6 @@
 """What the control loop asks of a physics engine, and which engines there are."""
 
+from collections.abc import Mapping
 from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple, Protocol
@@ -7,9 +8,8 @@ from typing import NamedTuple, Protocol
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.physics.policy import Senses
 from experiments_app.lab.physics.robot import Floats, Robot, Vector
+from experiments_app.lab.physics.servo import PositionServo, Servo, SpeedServo
 from experiments_app.lab.physics.world import World
-
-TICK = 0.125  # seconds between two commands to the servos
 
 
 class Precision(NamedTuple):
@@ -17,9 +17,8 @@ class Precision(NamedTuple):
     iterations: int  # the most that the solver may take in one step
     rotor_inertia: float  # kg·m² at each hinge, for the servo's gearing
 
-    @property
-    def step(self) -> float:
-        return TICK / self.steps_per_tick
+    def step(self, servo: Servo) -> float:
+        return servo.tick / self.steps_per_tick
 
     def refined(self) -> "Precision":
         """The same robot, at half the step and twice the iterations."""
@@ -34,8 +33,8 @@ class Engine(Senses, Protocol):
 
     def set_gravity(self, gravity: Vector) -> None: ...
 
-    def advance(self, speeds: Floats, steps: int) -> None:
-        """Step, while each motor tries to turn at its speed."""
+    def advance(self, commands: Floats, steps: int) -> None:
+        """Step, while each motor follows its servo's command: a speed or an angle."""
 
     def centre_of_mass(self) -> Floats: ...
 
@@ -51,23 +50,45 @@ class Engine(Senses, Protocol):
     def close(self) -> None: ...
 
 
+class Tuning(NamedTuple):
+    """How an engine runs robots with one kind of servo."""
+
+    precision: Precision
+    cost: tuple[float, float, float]  # CPU-seconds a simulated second: fixed, × hinges, × hinges²
+
+
 class EngineInfo(NamedTuple):
     label: str
     distribution: str
     adapter: str  # our module, which alone imports the engine
-    precision: Precision
-    cost: tuple[float, float, float]  # CPU-seconds a simulated second: fixed, × hinges, × hinges²
+    tunings: Mapping[type[Servo], Tuning]
 
 
 # The keys are the names that the engines are imported by.
 ENGINES = {
     "pybullet": EngineInfo(
-        "PyBullet", "pybullet", "bullet", Precision(12, 50, 4e-5), cost=(2.8e-3, 1.5e-4, 4e-5)
+        "PyBullet",
+        "pybullet",
+        "bullet",
+        {
+            SpeedServo: Tuning(Precision(12, 50, 4e-5), (2.8e-3, 1.5e-4, 4e-5)),
+            PositionServo: Tuning(Precision(5, 50, 0.002), (2.8e-3, 1.5e-4, 4e-5)),
+        },
     ),
     "mujoco": EngineInfo(
-        "MuJoCo", "mujoco-core", "mujoco", Precision(10, 50, 0.005), cost=(2.3e-4, 4.6e-5, 1e-6)
+        "MuJoCo",
+        "mujoco-core",
+        "mujoco",
+        {
+            SpeedServo: Tuning(Precision(10, 50, 0.005), (2.3e-4, 4.6e-5, 1e-6)),
+            PositionServo: Tuning(Precision(5, 100, 0.002), (4e-4, 1e-4, 2e-6)),
+        },
     ),
 }
+
+
+def usual_precision(engine: str, servo: Servo = SpeedServo()) -> Precision:  # noqa: B008
+    return ENGINES[engine].tunings[type(servo)].precision
 
 
 def installed_engines() -> dict[str, str]:
@@ -84,7 +105,7 @@ def open_engine(name: str, robot: Robot, world: World, precision: Precision) -> 
     return engine
 
 
-def cpu_seconds(engine: str, hinges: int, seconds: float) -> float:
+def cpu_seconds(engine: str, servo: Servo, hinges: int, seconds: float) -> float:
     """Roughly what one trial on flat ground costs."""
-    fixed, linear, square = ENGINES[engine].cost
+    fixed, linear, square = ENGINES[engine].tunings[type(servo)].cost
     return seconds * (fixed + linear * hinges + square * hinges**2)

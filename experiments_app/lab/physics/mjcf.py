@@ -5,9 +5,10 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from experiments_app.lab.physics.engine import ENGINES, Precision
+from experiments_app.lab.physics.engine import Precision, usual_precision
 from experiments_app.lab.physics.markup import add, as_text, to_text
-from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Robot
+from experiments_app.lab.physics.robot import Robot
+from experiments_app.lab.physics.servo import PositionServo, SpeedServo
 from experiments_app.lab.physics.world import FIELD_TILES, TILE, Start, World, start_pose
 
 # N·m for each rad/s that a hinge lags its command. `implicitfast` takes a motor at its torque limit
@@ -25,40 +26,62 @@ SPARSE_FROM_HINGES = 25  # measured: dense matrices are 10% faster below, and sl
 def to_mjcf(
     robot: Robot,
     world: World = World(),  # noqa: B008 (it is immutable)
-    precision: Precision = ENGINES["mujoco"].precision,
+    precision: Precision | None = None,
 ) -> str:
+    servo = robot.servo
+    precision = precision or usual_precision("mujoco", servo)
     model = Element("mujoco", model="robot")
     add(model, "compiler", angle="radian")
     option = add(
         model,
         "option",
-        timestep=precision.step,
+        timestep=precision.step(servo),
         iterations=precision.iterations,
         gravity=world.gravity,
-        integrator="implicitfast",
         cone="elliptic",  # a pyramid grips better along the axes than between them
         tolerance=TOLERANCE,
         jacobian="sparse" if len(robot.hinges) >= SPARSE_FROM_HINGES else "dense",
     )
     flags = add(option, "flag", island="disable")
-    if world.is_level:
-        option.set("impratio", str(FRICTION_HARDNESS))
-    else:
+    if not world.is_level:
         # Soft friction would let a motionless robot creep downhill, and that would count as speed.
         option.set("noslip_iterations", "2" if world.slope else "1")
         flags.set("primalnoslip", "enable")
     default = add(model, "default")
-    add(default, "geom", type="box", friction=world.friction, solref=SOFTNESS)
-    stops = (-HINGE_RANGE, HINGE_RANGE)
-    add(default, "joint", range=stops, solreflimit=SOFTNESS, armature=precision.rotor_inertia)
-    add(default, "velocity", kv=MOTOR_GAIN, forcerange=(-HINGE_TORQUE, HINGE_TORQUE))
+    geom = add(default, "geom", type="box", friction=world.friction)
+    joint = add(
+        default, "joint", range=(-servo.range, servo.range), armature=precision.rotor_inertia
+    )
+    if isinstance(servo, SpeedServo):
+        _soften(option, geom, joint, world)
+        motor = _speed_motor(option, default, servo)
+    else:
+        motor = _position_motor(option, default, servo)
     scene = add(model, "worldbody")
     _add_ground(model, scene, world)
     _add_robot(scene, robot, start_pose(robot, world, Start())[2])
     motors = add(model, "actuator")
     for index in range(len(robot.hinges)):
-        add(motors, "velocity", name=f"motor{index}", joint=f"hinge{index}")
+        add(motors, motor.tag, name=f"motor{index}", joint=f"hinge{index}")
     return to_text(model)
+
+
+def _soften(option: Element, geom: Element, joint: Element, world: World) -> None:
+    """For light robots with weak servos. Revolve2's keep MuJoCo's own contacts, as there."""
+    geom.set("solref", as_text(SOFTNESS))
+    joint.set("solreflimit", as_text(SOFTNESS))
+    if world.is_level:
+        option.set("impratio", str(FRICTION_HARDNESS))
+
+
+def _speed_motor(option: Element, default: Element, servo: SpeedServo) -> Element:
+    option.set("integrator", "implicitfast")
+    return add(default, "velocity", kv=MOTOR_GAIN, forcerange=(-servo.torque, servo.torque))
+
+
+def _position_motor(option: Element, default: Element, servo: PositionServo) -> Element:
+    option.set("integrator", "discrete")  # it takes the spring implicitly too
+    return add(default, "position", kp=servo.stiffness, kv=servo.damping)
 
 
 def _add_ground(model: Element, scene: Element, world: World) -> None:

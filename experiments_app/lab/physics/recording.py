@@ -48,15 +48,16 @@ class Recorder:
     def __init__(self, engine: Engine, robot: Robot, precision: Precision) -> None:
         self._engine = engine
         self._modules = np.array([box.module for box in robot.boxes])
-        self._steps_per_frame = max(1, round(FRAME_SECONDS / precision.step))
-        self._frame_seconds = self._steps_per_frame * precision.step
+        step = precision.step(robot.servo)
+        self._steps_per_frame = max(1, round(FRAME_SECONDS / step))
+        self._frame_seconds = self._steps_per_frame * step
         self._frames: list[tuple[NDArray[Any], ...]] = []
         self._take_frame()
 
-    def advance(self, speeds: Floats, steps: int) -> None:
+    def advance(self, commands: Floats, steps: int) -> None:
         while steps:
             stretch = min(steps, self._steps_to_frame)
-            self._engine.advance(speeds, stretch)
+            self._engine.advance(commands, stretch)
             steps -= stretch
             self._steps_to_frame -= stretch
             if not self._steps_to_frame:

@@ -4,18 +4,14 @@ Everything is given in the rest pose, with the core's centre at the origin. Modu
 turns, so at rest every box is aligned with the axes. Link 0 is the root; hinge i moves link i + 1.
 """
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from experiments_app.lab.physics.servo import Floats, Servo, SpeedServo
 
 Vector = tuple[float, float, float]
-Floats = NDArray[np.float64]
-
-HINGE_RANGE = math.pi / 4  # either way
-HINGE_TORQUE = 0.17658
 
 
 class Box(NamedTuple):
@@ -37,6 +33,8 @@ class Robot:
     boxes: tuple[Box, ...]  # the first is the core
     hinges: tuple[Hinge, ...]
     sensors: tuple[int, ...]  # the boxes that sense touch
+    servo: Servo = SpeedServo()  # noqa: RUF009 (it is immutable)
+    settles: bool = False  # it comes to rest before the clock starts, on level ground too
 
     def link_origin(self, link: int) -> Floats:
         """The core's centre, or the pivot of the hinge that moves the link."""

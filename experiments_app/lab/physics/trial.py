@@ -7,26 +7,22 @@ from typing import Literal, Self
 
 import numpy as np
 
-from experiments_app.lab.compiled import kernel
 from experiments_app.lab.core.errors import InputError
-from experiments_app.lab.physics.engine import ENGINES, TICK, Precision, open_engine
+from experiments_app.lab.physics.engine import Precision, open_engine, usual_precision
 from experiments_app.lab.physics.policy import Policy
 from experiments_app.lab.physics.recording import Recorder, Recording
-from experiments_app.lab.physics.robot import HINGE_RANGE, Floats, Robot
+from experiments_app.lab.physics.robot import Floats, Robot
 from experiments_app.lab.physics.suspension import SuspendedError, Ticks, finish
-from experiments_app.lab.physics.world import TILE, UPRIGHT, Start, World, start_pose
-
-SERVO_GAIN = 0.9  # rad/s for each radian from the target
-SERVO_SPEED = 1.0  # rad/s
+from experiments_app.lab.physics.world import TILE, Start, World, start_pose
 
 RESTING_SPEED = 1e-4  # m/s
 RESTING_TICKS = 2
 LONGEST_SETTLING = 5.0  # seconds
 
-TICKS_PER_CHECK = 8
-# No walking robot comes near these: the best gaits make a tenth of that speed.
+CHECK_EVERY = 1.0  # seconds
+# No walking robot comes near these: the best gaits make a third of that speed.
 IMPOSSIBLE_SPEED = 1.0
-IMPOSSIBLE_ANGLE = 2 * HINGE_RANGE
+IMPOSSIBLE_ANGLE = 2  # times a hinge's range
 
 TrackedPoint = Literal["centre-of-mass", "core"]
 
@@ -59,7 +55,7 @@ class Simulator:
         tracked_point: TrackedPoint = "centre-of-mass",
     ) -> None:
         self._robot, self._world, self._tracked_point = robot, world, tracked_point
-        self._precision = precision or ENGINES[engine].precision
+        self._precision = precision or usual_precision(engine, robot.servo)
         self._setup = engine, robot, world, self._precision, tracked_point
         self._engine = open_engine(engine, robot, world, self._precision)
         self._close = weakref.finalize(self, self._engine.close)
@@ -87,50 +83,53 @@ class Simulator:
         return finish((self._setup, controller, seconds, start, record), walk, deadline)
 
     def _walk(self, policy: Policy, seconds: float, start: Start, record: bool) -> Ticks[Trial]:
-        engine, steps = self._engine, self._precision.steps_per_tick
-        ticks = max(1, round(seconds / TICK))
-        drive, speeds = policy.start(), np.zeros(len(self._robot.hinges))
+        engine, servo, steps = self._engine, self._robot.servo, self._precision.steps_per_tick
+        ticks, ticks_per_check = (
+            max(1, round(seconds / servo.tick)),
+            round(CHECK_EVERY / servo.tick),
+        )
+        drive, commands = policy.start(), np.zeros(len(self._robot.hinges))
 
         engine.place(start_pose(self._robot, self._world, start))
-        if not self._world.is_level:
+        if self._robot.settles or not self._world.is_level:
             yield from self._settle()
         recorder = Recorder(engine, self._robot, self._precision) if record else None
         advance = (recorder or engine).advance
         first, last = self._position(), engine.centre_of_mass()
         for tick in range(1, ticks + 1):
-            advance(speeds, steps)
-            if tick % TICKS_PER_CHECK == 0 or tick == ticks:
+            advance(commands, steps)
+            if tick % ticks_per_check == 0 or tick == ticks:
                 before, last = last, engine.centre_of_mass()
                 if failure := self._failure(before, last):
-                    return Trial(ticks * TICK, first, None, failure)
+                    return Trial(ticks * servo.tick, first, None, failure)
                 if self._world.is_rough:
                     engine.move_ground(*np.round(last[:2] / TILE) * TILE)
-            targets = np.asarray(drive(start.clock + tick * TICK, engine), dtype=float)
-            if targets.shape != speeds.shape:  # the kernel checks no bounds
-                raise InputError(f"the controller does not fit {len(speeds)} hinges")
-            _servo(targets, engine.angles(), speeds)
+            targets = np.asarray(drive(start.clock + tick * servo.tick, engine), dtype=float)
+            if targets.shape != commands.shape:  # the servo's kernel checks no bounds
+                raise InputError(f"the controller does not fit {len(commands)} hinges")
+            servo.command(targets, engine.angles, commands)
             yield
         recording = recorder.recording() if recorder else None
-        return Trial(ticks * TICK, first, self._position(), recording=recording)
+        return Trial(ticks * servo.tick, first, self._position(), recording=recording)
 
     def _position(self) -> Floats:
         is_core = self._tracked_point == "core"
         return self._engine.core_pose()[:3] if is_core else self._engine.centre_of_mass()
 
     def _settle(self) -> Ticks[None]:
-        """Let the robot come to rest, or its slide into the nearest dip would count as speed.
+        """Let the robot come to rest, or toppling or sliding into a dip would count as speed.
 
         A slope is tilted only afterwards, since a robot that lands on one may never stop sliding.
         """
-        engine, hinges = self._engine, len(self._robot.hinges)
-        at_rest, speeds = np.zeros(hinges), np.zeros(hinges)
-        engine.set_gravity(UPRIGHT)
+        engine, servo, hinges = self._engine, self._robot.servo, len(self._robot.hinges)
+        at_rest, commands = np.zeros(hinges), np.zeros(hinges)
+        engine.set_gravity((0.0, 0.0, -self._world.g))
         centre, resting_ticks = engine.centre_of_mass(), 0
-        for _ in range(round(LONGEST_SETTLING / TICK)):
-            engine.advance(speeds, self._precision.steps_per_tick)
-            _servo(at_rest, engine.angles(), speeds)
+        for _ in range(round(LONGEST_SETTLING / servo.tick)):
+            engine.advance(commands, self._precision.steps_per_tick)
+            servo.command(at_rest, engine.angles, commands)
             before, centre = centre, engine.centre_of_mass()
-            is_resting = math.dist(before, centre) < RESTING_SPEED * TICK
+            is_resting = math.dist(before, centre) < RESTING_SPEED * servo.tick
             resting_ticks = resting_ticks + 1 if is_resting else 0
             if resting_ticks == RESTING_TICKS:
                 break
@@ -141,18 +140,13 @@ class Simulator:
         """What went wrong while the centre of mass moved between two checks, if anything."""
         if self._engine.gave_up() or not math.isfinite(after.sum()):
             return "the simulation became unstable"
-        if math.dist(before, after) > IMPOSSIBLE_SPEED * TICKS_PER_CHECK * TICK:
+        if math.dist(before, after) > IMPOSSIBLE_SPEED * CHECK_EVERY:
             return "the robot slid away" if self._world.slope else "the robot was thrown"
         if after[2] < -0.05:
             return "the robot fell through the ground"
-        if np.abs(self._engine.angles()).max(initial=0) > IMPOSSIBLE_ANGLE:
+        if (
+            np.abs(self._engine.angles()).max(initial=0)
+            > IMPOSSIBLE_ANGLE * self._robot.servo.range
+        ):
             return "a hinge broke through its stop"
         return None
-
-
-@kernel()
-def _servo(targets: Floats, angles: Floats, speeds: Floats) -> None:
-    """Command the speed that takes each hinge towards its target, or its stop."""
-    for hinge in range(len(targets)):
-        target = min(max(targets[hinge], -HINGE_RANGE), HINGE_RANGE)
-        speeds[hinge] = min(max(SERVO_GAIN * (target - angles[hinge]), -SERVO_SPEED), SERVO_SPEED)

@@ -6,7 +6,13 @@ The caller runs and scores the probes one at a time, so that it can do other wor
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from experiments_app.lab.physics.engine import ENGINES, Precision, installed_engines
+from experiments_app.lab.physics.engine import (
+    ENGINES,
+    Precision,
+    installed_engines,
+    usual_precision,
+)
+from experiments_app.lab.physics.servo import Servo
 from experiments_app.lab.physics.world import Start
 
 SHARE_TO_KEEP = 0.5
@@ -29,15 +35,15 @@ class Judgement(NamedTuple):
     reason: str
 
 
-def probes(engine: str, precision: Precision | None = None) -> list[Probe]:
+def probes(engine: str, servo: Servo) -> list[Probe]:
     """The trials to try on a robot that was scored in this engine. The first repeats its own."""
-    own = precision or ENGINES[engine].precision
+    own = usual_precision(engine, servo)
     return [
         Probe(ORIGINAL, f"As scored, in {ENGINES[engine].label}", engine, own),
         Probe(FROZEN, "With every hinge frozen", engine, own),
         Probe(REFINED, "At half the time step", engine, own.refined()),
         *(
-            Probe(f"engine_{name}", f"In {ENGINES[name].label}", name, ENGINES[name].precision)
+            Probe(f"engine_{name}", f"In {ENGINES[name].label}", name, usual_precision(name, servo))
             for name in installed_engines()
             if name != engine
         ),

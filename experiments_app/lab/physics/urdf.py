@@ -5,9 +5,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from experiments_app.lab.physics.markup import add, to_text
-from experiments_app.lab.physics.robot import HINGE_RANGE, HINGE_TORQUE, Robot
-
-RATED_SPEED = 5.236  # rad/s; our servo never asks for so much
+from experiments_app.lab.physics.robot import Robot
 
 
 def to_urdf(robot: Robot, rotor_inertia: float = 0.0) -> str:
@@ -21,8 +19,8 @@ def to_urdf(robot: Robot, rotor_inertia: float = 0.0) -> str:
         add(joint, "child", link=f"link{index + 1}")
         add(joint, "origin", xyz=hinge.pivot - robot.link_origin(hinge.parent))
         add(joint, "axis", xyz=hinge.axis)
-        limits = {"lower": -HINGE_RANGE, "upper": HINGE_RANGE}
-        add(joint, "limit", **limits, effort=HINGE_TORQUE, velocity=RATED_SPEED)
+        limits = {"lower": -robot.servo.range, "upper": robot.servo.range}
+        add(joint, "limit", **limits, effort=robot.servo.torque, velocity=robot.servo.rated_speed)
     return to_text(model)
 
 

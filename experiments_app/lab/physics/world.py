@@ -11,9 +11,6 @@ import numpy as np
 
 from experiments_app.lab.physics.robot import Floats, Robot, Vector
 
-GRAVITY = 9.8
-UPRIGHT: Vector = (0.0, 0.0, -GRAVITY)
-DROP = 0.0075  # the gap under a robot as it is let go
 CELL = 0.1  # between the grid points of rough ground
 TILE_CELLS = 32
 TILE = CELL * TILE_CELLS  # rough ground repeats at this distance
@@ -29,6 +26,8 @@ class World:
     tilt_degrees: float = 5.0  # if tilted; the ground rises towards +y, the core's front
     bump_height: float = 0.02  # if rough
     seed: int = 0  # if rough
+    g: float = 9.8
+    drop: float = 0.0075  # the gap under a robot as it is let go
 
     @property
     def slope(self) -> float:
@@ -36,7 +35,7 @@ class World:
 
     @property
     def gravity(self) -> Vector:
-        return 0.0, -GRAVITY * math.sin(self.slope), -GRAVITY * math.cos(self.slope)
+        return 0.0, -self.g * math.sin(self.slope), -self.g * math.cos(self.slope)
 
     @property
     def sliding_friction(self) -> float:
@@ -97,6 +96,6 @@ def start_pose(robot: Robot, world: World, start: Start) -> Floats:
     cos, sin = math.cos(start.heading), math.sin(start.heading)
     footprint = np.array([(x, y) for x in (low[0], high[0]) for y in (low[1], high[1])])
     ground = world.highest_ground(footprint @ [[cos, sin], [-sin, cos]] + (start.x, start.y))
-    height = ground + DROP + start.lift - low[2]
+    height = ground + world.drop + start.lift - low[2]
     half_turn = start.heading / 2
     return np.array([start.x, start.y, height, 0, 0, math.sin(half_turn), math.cos(half_turn)])

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from experiments_app.lab.locomotion.body.kits import ROBOGEN
 from experiments_app.lab.locomotion.classics import CLASSICS
 from experiments_app.lab.locomotion.controllers.sine import Oscillators
 from experiments_app.lab.locomotion.design import Design
@@ -56,7 +59,7 @@ def test_with_no_second_engine_it_is_unchecked(only_mujoco):
 
 
 def test_a_gait_that_needs_a_coarse_step_is_an_artefact(monkeypatch, only_mujoco):
-    monkeypatch.setitem(ENGINES, "mujoco", ENGINES["mujoco"]._replace(precision=COARSE))
+    monkeypatch.setattr(trust, "usual_precision", lambda engine, servo: COARSE)
     answer = checked(SNAKE.with_parameters(np.transpose(BRED_UNDER_COARSE).flat))
     assert answer["verdict"] == "artefact"
     assert "half the time step" in answer["summary"]
@@ -69,8 +72,14 @@ def test_a_gait_that_works_in_one_engine_only_is_engine_dependent():
 
 
 @each_engine
-def test_falling_over_is_an_artefact(engine):
-    answer = checked(read_robot(ON_A_STILT), engine=engine)
+def test_a_tall_body_falls_over_before_the_clock_starts(engine):
+    assert checked(read_robot(ON_A_STILT), engine=engine)["speeds"][0]["speed"] < 0.05
+
+
+@each_engine
+def test_where_nothing_settles_falling_over_is_an_artefact(engine):
+    stilt = replace(read_robot(ON_A_STILT), kit=replace(ROBOGEN, name="restless", settles=False))
+    answer = checked(stilt, engine=engine)
     assert answer["verdict"] == "artefact"
     assert "every hinge frozen it keeps 100%" in answer["summary"]
 
@@ -132,6 +141,6 @@ def test_the_verdict_says_why_and_hears_each_of_three_engines(monkeypatch, kept,
     monkeypatch.setitem(ENGINES, "ode", ENGINES["pybullet"]._replace(label="ODE"))
     monkeypatch.setattr(trust, "installed_engines", lambda: ENGINES)
     shares = dict(zip(("frozen", "refined", "engine_pybullet", "engine_ode"), kept, strict=True))
-    judgement = trust.judge(trust.probes("mujoco"), shares, "speed")
+    judgement = trust.judge(trust.probes("mujoco", SPIDER.kit.servo), shares, "speed")
     assert judgement.verdict == expected
     assert words in judgement.reason

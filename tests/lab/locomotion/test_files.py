@@ -136,7 +136,7 @@ def test_a_damaged_robot_is_built_or_refused(at, removed, added):
 
 def physics_of(walker):
     boxes = [box._replace(module=0) for box in walker.robot.boxes]
-    controller = [part.tolist() for part in vars(Oscillators.of(walker, True)).values()]
+    controller = [np.asarray(part).tolist() for part in vars(Oscillators.of(walker, True)).values()]
     return boxes, walker.robot.hinges, walker.robot.sensors, walker.hinges, controller
 
 
@@ -184,14 +184,14 @@ def test_a_downloaded_learner_keeps_what_it_learned():
         STUDY.write(result.settings, result.champion, ".yaml"), ".yaml", SMALL, True
     )
     assert report["speed_cm_s"] == result.champion.metrics["speed"]
-    with pytest.raises(InputError, match=r"can be written as \.yaml, \.urdf, \.xml"):
+    with pytest.raises(InputError, match=r"can be written as \.json, \.yaml, \.urdf, \.xml"):
         STUDY.write(result.settings, result.champion, ".txt")
 
 
 def test_evaluate_reports_what_the_vectors_hold_and_why_there_is_no_speed():
     vector = next(v for v in VECTORS if v["self_touching"] and v["max_modules"] == 100)
     report = STUDY.evaluate(vector["genotype"], ".txt", {}, trial=False)
-    assert list(report) == ["settings", "descriptors", "oscillators"]
+    assert list(report) == ["settings", "descriptors", "measures", "oscillators"]
     assert report["descriptors"] == pytest.approx(vector["descriptors"], abs=1e-6)
     assert np.array(report["oscillators"]) == pytest.approx(np.array(vector["oscillators"]))
     report = STUDY.evaluate(vector["genotype"], ".txt", SMALL, trial=True)

@@ -15,6 +15,7 @@ from tests.support.definitions import walkers
 
 GECKO, SNAKE = (write_robot(CLASSICS[name], name) for name in ("gecko", "snake"))
 LEARNING = {"learning_trials": 5, "population": 4, "offspring": 2, "generations": 2}
+CPG = {"body": "gecko", "controller": "cpg"}
 # Setting → its other value, and the settings under which it counts.
 OF_THE_SEARCH = {
     "population": (9, {}),
@@ -32,6 +33,10 @@ OF_THE_SEARCH = {
     "robot_file": (SNAKE, {"body": "file", "robot_file": GECKO}),
     "genotype_file": (WALKERS[0]["genotype"], {}),
     "max_modules": (4, {}),
+    "kit": ("revolve2", {"body": "gecko"}),
+    "cpg_siblings": (True, CPG),
+    "cpg_limit": (3, CPG | LEARNING),
+    "steering": (False, CPG | {"task": "target"}),
 }
 PHYSICAL = {
     "feedback": (False, {}),
@@ -40,6 +45,7 @@ PHYSICAL = {
     "tracked_point": ("core", {}),
     "target_x": (-1, {"task": "target"}),
     "target_y": (-1, {"task": "target"}),
+    "waypoints": ((1, -1), {"task": "waypoints"}),
     "terrain": ("tilted", {}),
     "friction": (0.3, {}),
     "tilt_degrees": (10, {"terrain": "tilted"}),

@@ -38,7 +38,9 @@ def idle(robot):
     """A controller that holds every hinge at rest."""
     hinges, sensors = len(robot.hinges), len(robot.sensors)
     oscillators = np.tile([1.0, 0, 0], (hinges, 1))
-    return Oscillators(oscillators, np.zeros((hinges, sensors)), np.zeros(hinges))
+    return Oscillators(
+        oscillators, np.zeros((hinges, sensors)), np.zeros(hinges), robot.servo.range
+    )
 
 
 def run(engine, robot=SPIDER, controller=GAIT, seconds=3, world=FLAT, precision=None, **options):

@@ -11,7 +11,7 @@ from experiments_app.lab.locomotion.body.modules import Module
 from experiments_app.lab.locomotion.body.oscillator import STILL
 from experiments_app.lab.locomotion.body.phenotype import Phenotype
 from experiments_app.lab.locomotion.controllers.sine import Oscillators
-from experiments_app.lab.physics.engine import ENGINES, Precision
+from experiments_app.lab.physics.engine import Precision, usual_precision
 from experiments_app.lab.physics.robot import Floats
 from experiments_app.lab.physics.trial import Simulator
 from experiments_app.lab.physics.world import Start, World
@@ -63,7 +63,7 @@ def walker_checks(engine: str, smallest: int | None = None) -> Iterator[Check]:
     ours = speeds(engine, walkers)
     yield Check("walkers: median speed over listed", np.median(ours / listed), *SPEED_KEPT[engine])
     yield Check("walkers: fastest, cm/s", ours.max(), 0, 12)
-    refined = speeds(engine, walkers, ENGINES[engine].precision.refined())
+    refined = speeds(engine, walkers, usual_precision(engine).refined())
     change = np.median(np.abs(refined / ours - 1))
     yield Check("walkers: median change at half the step", change, 0, CHANGE_AT_HALF_STEP[engine])
 

@@ -12,7 +12,7 @@ import pytest
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.locomotion.classics import CLASSICS
 from experiments_app.lab.locomotion.controllers.sine import Oscillators
-from experiments_app.lab.physics.engine import ENGINES, Precision, open_engine
+from experiments_app.lab.physics.engine import Precision, open_engine, usual_precision
 from experiments_app.lab.physics.trial import Simulator
 from experiments_app.lab.physics.world import Start, World, start_pose
 from tests.lab.physics.bodies import (
@@ -63,7 +63,7 @@ def test_random_robots_move_as_much_as_the_published_ones(engine):
 
 @each_engine
 def test_a_sensor_reads_one_only_while_it_touches_the_ground_or_the_robot(engine):
-    physics = open_engine(engine, PROBE, FLAT, ENGINES[engine].precision)
+    physics = open_engine(engine, PROBE, FLAT, usual_precision(engine))
     physics.place(start_pose(PROBE, FLAT, Start(lift=0.02)))
     physics.advance(np.zeros(2), 1)
     assert physics.sensors().tolist() == [0, 0, 0]
@@ -151,7 +151,7 @@ def test_mujoco_grips_alike_in_every_direction():
 @each_engine
 @pytest.mark.parametrize("speed", [0.05, 0.2, 0.3, 1.0])
 def test_a_free_hinge_turns_steadily_at_its_command(engine, speed):
-    precision = ENGINES[engine].precision
+    precision = usual_precision(engine)
     physics = open_engine(engine, PROBE, FLAT, precision)
     physics.place(start_pose(PROBE, FLAT, Start()))
     physics.advance(np.zeros(2), 40)
@@ -160,7 +160,7 @@ def test_a_free_hinge_turns_steadily_at_its_command(engine, speed):
         physics.advance(np.array([0, -speed]), 1)
         angles.append(physics.angles()[1])
     physics.close()
-    assert np.diff(angles[12:]) / precision.step == pytest.approx(-speed, rel=0.05)
+    assert np.diff(angles[12:]) / precision.step(PROBE.servo) == pytest.approx(-speed, rel=0.05)
 
 
 @each_engine

@@ -26,14 +26,14 @@ def descriptors(body: Body) -> dict[str, float]:
     most_limbs = size - 1 if size < 6 else 2 * ((size - 6) // 3) + (size - 6) % 3 + 4
     return {
         "absolute_size": size,
-        "limbs": _ratio(extremities, most_limbs),
-        "length_of_limbs": _ratio(extensiveness, size - 2),
+        "limbs": ratio(extremities, most_limbs),
+        "length_of_limbs": ratio(extensiveness, size - 2),
         "proportion": min(width, height) / max(width, height),
-        "branching": _ratio(branching, (size - 2) // 3),
+        "branching": ratio(branching, (size - 2) // 3),
         "coverage": size / (width * height),
-        "joints": _ratio(active_hinges, size - 2),
+        "joints": ratio(active_hinges, size - 2),
         "symmetry": max(_mirrored_share(cells), _mirrored_share([(y, x) for x, y in cells])),
-        "sensors": _ratio(types["sensor"], sum(free_slots)),
+        "sensors": ratio(types["sensor"], sum(free_slots)),
         "width": width,
         "height": height,
         "extremities": extremities,
@@ -50,8 +50,8 @@ def _mirrored_share(cells: list[tuple[int, int]]) -> float:
     """Of the modules off the y axis, the share with a module in their mirror cell."""
     filled = set(cells)
     mirrored = [(-x, y) in filled for x, y in cells if x]
-    return _ratio(sum(mirrored), len(mirrored))
+    return ratio(sum(mirrored), len(mirrored))
 
 
-def _ratio(part: float, whole: float) -> float:
+def ratio(part: float, whole: float) -> float:
     return part / whole if whole > 0 else 0.0

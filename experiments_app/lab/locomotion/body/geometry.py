@@ -1,37 +1,15 @@
-"""The boxes and hinges of a body at rest. The modules are RoboGen's, as Revolve measures them."""
+"""The boxes and hinges of a body at rest."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ...physics.robot import Box, Hinge, Robot, Vector
-from .modules import Body, ModuleType, places
+from .kits import ROBOGEN, Kit, Piece
+from .modules import Body, is_flat, places
 
-
-class Piece(NamedTuple):
-    """A box in its module's frame, in millimetres and grams."""
-
-    size: Vector  # forward, left, up
-    forward: float  # from the mount point to its centre
-    mass: float
-    moves: bool = False  # it lies beyond its hinge's pivot
-    left: float = 0.0
-
-
-PIECES: dict[ModuleType, tuple[Piece, ...]] = {
-    "core": (Piece((89, 89, 45), 0, 90),),
-    "brick": (Piece((41, 41, 35.5), 19, 10.2),),
-    "hinge": (
-        Piece((22, 35.75, 10), 11, 1.7),
-        Piece((24.5, 25.75, 15), 26.525, 9, moves=True),
-        Piece((1, 34, 34), 38.275, 0, moves=True, left=1),
-    ),
-    "sensor": (Piece((4.1, 15.5, 31), 5, 3),),
-}
-# From the mount point forward to a module's hub, and from there out to each of its slots.
-HUB_AND_REACH = {"core": (0, 44.5), "brick": (19, 19), "hinge": (0, 38.775)}
-PIVOT = 15.65
 TOUCHING = 1e-5  # metres of overlap
 MILLI = 1e-3
 
@@ -57,35 +35,44 @@ class Frame(NamedTuple):
         return abs(x) * MILLI, abs(y) * MILLI, abs(z) * MILLI
 
 
-def frames(body: Body) -> list[Frame]:
+def frames(body: Body, kit: Kit) -> list[Frame]:
     found = [Frame()]
     for module, (_, forward, left, up) in zip(body[1:], places(body)[1:], strict=True):
-        parent, (hub, reach) = found[module.parent], HUB_AND_REACH[body[module.parent].type]
+        parent, (hub, reach) = found[module.parent], kit.hub_and_reach[body[module.parent].type]
         mount = _along(_along(parent.origin, parent.forward, hub), forward, reach)
         found.append(Frame(mount, forward, left, up))
     return found
 
 
 @lru_cache(maxsize=16)  # a learner tries one body many times
-def build(body: Body) -> Robot:
+def build(body: Body, kit: Kit = ROBOGEN) -> Robot:
     """The robot that an engine simulates. Its hinges are in the body's order."""
     boxes: list[Box] = []
     hinges: list[Hinge] = []
     outer_link = {-1: 0}  # module → the link that its children are fixed to
-    placed = frames(body)
+    placed = frames(body, kit)
     for index in _structure_then_sensors(body):
         module, frame = body[index], placed[index]
         inner = outer_link[index] = outer_link[module.parent]
         if module.type == "hinge":
             x, y, z = map(float, frame.left)
-            hinges.append(Hinge(inner, frame.point(PIVOT), (x, y, z)))
+            hinges.append(Hinge(inner, frame.point(kit.pivot), (x, y, z)))
             outer_link[index] = len(hinges)
-        for piece in PIECES[module.type]:
+        for piece in kit.pieces[module.type]:
             link = outer_link[index] if piece.moves else inner
             centre = frame.point(piece.forward, piece.left)
-            boxes.append(Box(link, centre, frame.extent(piece.size), piece.mass * MILLI, index))
+            boxes.append(
+                Box(link, centre, frame.extent(piece.size), _mass(piece, link, kit), index)
+            )
     sensors = tuple(i for i, box in enumerate(boxes) if body[box.module].type == "sensor")
-    return Robot(tuple(boxes), tuple(hinges), sensors)
+    settles = kit.settles and not is_flat(body)
+    return Robot(tuple(boxes), tuple(hinges), sensors, kit.servo, settles)
+
+
+def _mass(piece: Piece, link: int, kit: Kit) -> float:
+    if link == 0 and kit.core_link_density:
+        return kit.core_link_density * math.prod(piece.size) * MILLI**3
+    return piece.mass * MILLI
 
 
 def is_self_touching(robot: Robot) -> bool:

@@ -61,6 +61,16 @@ def flat_places(body: Body) -> list[Place]:
     return places(tuple(Module(kind, parent, slot) for kind, parent, slot, _ in body))
 
 
+def cells(body: Body) -> list[Cell]:
+    """Those that its modules fill, which sensors do not."""
+    pairs = zip(body, places(body), strict=True)
+    return [place.cell for module, place in pairs if module.type != "sensor"]
+
+
+def is_flat(body: Body) -> bool:
+    return not any(z for _, _, z in cells(body))
+
+
 def _opposite(direction: Cell) -> Cell:
     return -direction[0], -direction[1], -direction[2]
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from ...physics.robot import Robot
-from .geometry import build
+from .geometry import build, is_self_touching
+from .kits import ROBOGEN, Kit
 from .modules import Body, indices, limb
 
 
@@ -24,6 +25,7 @@ class Phenotype:
     # One for each hinge, which it keeps through variation. By default, its place among the hinges.
     hinge_ids: tuple[Hashable, ...] = ()
     notes: tuple[str, ...] = ()  # what could not be used of the file that it came from
+    kit: Kit = ROBOGEN  # the study sets it, so an encoding need not
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "body", tuple(self.body))
@@ -36,7 +38,12 @@ class Phenotype:
 
     @property
     def robot(self) -> Robot:
-        return build(self.body)
+        return build(self.body, self.kit)
+
+    @property
+    def is_ruled_out(self) -> bool:
+        """Whether it overlaps itself, in a kit that gives such a body no trial."""
+        return not self.kit.allows_overlap and is_self_touching(self.robot)
 
     def with_parameters(self, values: Iterable[float]) -> Self:
         return replace(self, parameters=tuple(map(float, values)))
@@ -53,4 +60,4 @@ class Phenotype:
             if source in new and target in new
         ]
         ids = [id for hinge, id in zip(self.hinges, self.hinge_ids, strict=True) if hinge in new]
-        return Phenotype(tuple(body), (), tuple(connections), tuple(ids))
+        return Phenotype(tuple(body), (), tuple(connections), tuple(ids), kit=self.kit)

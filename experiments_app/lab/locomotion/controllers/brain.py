@@ -8,7 +8,9 @@ import numpy as np
 from ...physics.policy import Drive, Senses
 from ...physics.robot import Floats
 from ..body.phenotype import Phenotype
+from ..course import Course
 from .controller import Controller
+from .steering import steered
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,14 @@ class Brain:
     walker: Phenotype
     frozen: tuple[Hashable, ...] = ()  # the ids of hinges whose servos hold the rest angle
     sensors_off: bool = False
+    course: Course = ()  # the task's
 
     def start(self) -> Drive:
         drive = self.controller.start(self.walker)
         if self.controller.is_plug_in():
             drive = self._checked(drive)
+        if self.course and self.controller.steers and not self.sensors_off:
+            drive = steered(drive, self.walker.robot, self.course)
         if not (self.frozen or self.sensors_off):
             return drive
         is_frozen = np.array([each in self.frozen for each in self.walker.hinge_ids], dtype=bool)

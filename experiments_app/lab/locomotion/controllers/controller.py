@@ -38,6 +38,11 @@ class Controller(Part):
     def start(self, walker: Phenotype) -> Drive:
         """A fresh function for one trial, with the values in `walker.parameters`."""
 
+    @property
+    def steers(self) -> bool:
+        """Whether its targets are damped on one side, to turn it along the task's course."""
+        return False
+
     def clip(self, candidate: Sequence[float], parameters: Sequence[Parameter]) -> list[float]:
         """A learner's candidate, as it is tried and kept."""
         pairs = zip(candidate, parameters, strict=True)

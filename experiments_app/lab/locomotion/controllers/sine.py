@@ -12,7 +12,7 @@ from ...compiled import kernel
 from ...core.records import Json
 from ...core.settings import setting
 from ...physics.policy import Drive, Senses
-from ...physics.robot import HINGE_RANGE, Floats
+from ...physics.robot import Floats
 from ..body.modules import Body, indices
 from ..body.oscillator import OSCILLATOR_RANGE, Oscillator, as_oscillators
 from ..body.phenotype import Phenotype
@@ -83,6 +83,7 @@ class Oscillators:
     oscillators: Floats  # (hinges, 3): period in seconds, phase in cycles, amplitude
     sensor_weights: Floats  # (hinges, sensors)
     self_weights: Floats  # (hinges,)
+    reach: float  # a hinge's range, either way
 
     @classmethod
     def of(cls, walker: Phenotype, feedback: bool) -> Self:
@@ -95,7 +96,8 @@ class Oscillators:
                 self_weights[rows[target]] = weight
             else:
                 sensor_weights[rows[target], columns[source]] = weight
-        return cls(np.reshape(walker.parameters, (len(rows), 3)), sensor_weights, self_weights)
+        oscillators = np.reshape(walker.parameters, (len(rows), 3))
+        return cls(oscillators, sensor_weights, self_weights, robot.servo.range)
 
     def start(self) -> Drive:
         hinges, sensors = self.sensor_weights.shape
@@ -108,7 +110,7 @@ class Oscillators:
         def drive(time: float, senses: Senses) -> Floats:
             readings = senses.sensors().reshape(sensors) if is_wired else untouched
             _oscillate(
-                oscillators, of_sensors, of_self, HINGE_RANGE, time, readings, outputs, targets
+                oscillators, of_sensors, of_self, self.reach, time, readings, outputs, targets
             )
             return targets
 

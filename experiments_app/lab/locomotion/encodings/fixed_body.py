@@ -31,8 +31,10 @@ class FixedBody(Encoding, arbitrary_types_allowed=True):
     def founder(self, number: int, rng: Generator) -> Values:
         """The first founder walks as the body came, as far as it came with a gait."""
         drawn = self.random(rng)
-        if number or not self.controller.has_revolve_brain:
+        if number or not self.given.parameters:
             return drawn
+        if not self.controller.has_revolve_brain:
+            return list(self.given.parameters)
         pairs = zip(as_oscillators(self.given.parameters), as_oscillators(drawn), strict=True)
         return list(as_parameters(new if own == STILL else own for own, new in pairs))
 

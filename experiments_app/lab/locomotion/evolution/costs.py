@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...core.errors import InputError
 from ...physics.engine import cpu_seconds
+from ..body.kits import KITS
 from ..design import Design
 from ..encodings.encoding import FIRST_HINGES, LAST_HINGES
 from ..settings import LocomotionSettings
@@ -20,7 +21,7 @@ SECONDS_PER_BIRTH = 0.004
 
 
 def evaluation_cost(settings: LocomotionSettings, hinges: int) -> float:
-    trial = cpu_seconds(settings.engine, hinges, settings.trial_seconds)
+    trial = cpu_seconds(settings.engine, KITS[settings.kit].servo, hinges, settings.trial_seconds)
     return SECONDS_PER_BIRTH + trials_of(settings, hinges) * trial
 
 

@@ -12,7 +12,6 @@ from ...physics.suspension import SuspendedError
 from ...physics.trial import Simulator
 from ...search.learners.learner import Space
 from ...search.learning import Learning
-from ..body.geometry import is_self_touching
 from ..body.phenotype import Phenotype
 from ..controllers.brain import Brain
 from ..controllers.controller import Parameter
@@ -59,7 +58,7 @@ class Evaluator:
         """None if the deadline came first. With a `start`, the robot learns."""
         if self.stopwatch.expired:
             return None
-        if is_self_touching(self.walker.robot):
+        if self.walker.is_ruled_out:
             return Evaluation.of_one_trial(Score(None, None, SELF_TOUCHING))
         with self.stopwatch:
             simulator = open_simulator(self.design.settings, self.walker.robot)
@@ -72,7 +71,8 @@ class Evaluator:
     def _try(self, simulator: Simulator, values: Sequence[float], last: bool = False) -> Score:
         """The `last` trial is the one that further metrics measure."""
         design = self.design
-        brain = Brain(design.controller, self.walker.with_parameters(values))
+        walker = self.walker.with_parameters(values)
+        brain = Brain(design.controller, walker, course=design.task.course)
         metrics = design.robot_metrics.values() if last else ()
         record = needs_recording(design) or any(metric.needs_recording for metric in metrics)
         with self.stopwatch:

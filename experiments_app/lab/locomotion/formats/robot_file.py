@@ -9,7 +9,7 @@ import yaml
 from ...core.errors import InputError
 from ...core.records import Json
 from ...core.text_files import refuse_other_kinds
-from ..body.modules import MAX_MODULES, SLOTS, Body, Module, ModuleType
+from ..body.modules import MAX_MODULES, SLOTS, Body, Module, ModuleType, size_of
 from ..body.oscillator import STILL, Oscillator, as_oscillators, as_parameters
 from ..body.phenotype import Connection, Phenotype
 from .yaml_nodes import Node, read_yaml
@@ -50,7 +50,7 @@ def _read_robot(root: Node) -> Phenotype:
         raise root.error("a robot file needs a “body”")
     listed: list[_Listed] = []
     _read_module(root["body"], -1, -1, listed)
-    if (size := sum(module.type != "sensor" for _, module in listed)) > MAX_MODULES:
+    if (size := size_of(tuple(module for _, module in listed))) > MAX_MODULES:
         raise root["body"].error(f"the body has {size:,} modules; the limit is {MAX_MODULES}")
 
     brain_type = root["brain"]["type"].text().lower() or NEURAL_NETWORK

@@ -6,9 +6,8 @@ from typing import Any
 import yaml
 
 from ...core.errors import InputError
-from ...core.text_files import MAX_FILE_BYTES
+from ...core.text_files import MAX_FILE_BYTES, MAX_NUMBER
 from ..body.modules import MAX_MODULES
-from ..encodings.lsystem.genotype import MAX_NUMBER
 
 MAX_CHARACTERS = MAX_FILE_BYTES  # for text that came in a form
 MAX_EVENTS = 60_000

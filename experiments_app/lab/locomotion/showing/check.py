@@ -9,7 +9,6 @@ from ...core.records import Json
 from ...physics import trust
 from ...physics.recording import Recording
 from ...physics.trial import Simulator, Trial
-from ..body.geometry import is_self_touching
 from ..body.phenotype import Phenotype
 from ..controllers.brain import Brain
 from ..design import Design
@@ -31,10 +30,10 @@ def check(design: Design, walker: Phenotype, probing: Probing, stopwatch: Stopwa
 
     None if the deadline comes first; `probing` then holds what is known so far.
     """
-    if is_self_touching(walker.robot):
+    if walker.is_ruled_out:
         summary = f"It has no speed to check: {SELF_TOUCHING}."
         return {"verdict": "no verdict", "summary": summary, "speeds": []}
-    probes, scores = trust.probes(design.settings.engine), probing.scores
+    probes, scores = trust.probes(design.settings.engine, walker.kit.servo), probing.scores
     for probe in (probe for probe in probes if probe.key not in scores):
         if stopwatch.expired:
             return None
@@ -55,7 +54,7 @@ def _row(probe: trust.Probe, score: Score) -> Json:
 
 def _try(design: Design, walker: Phenotype, probe: trust.Probe, deadline: float) -> Trial:
     settings, frozen = design.settings, walker.hinge_ids if probe.key == trust.FROZEN else ()
-    brain = Brain(design.controller, walker, frozen)
+    brain = Brain(design.controller, walker, frozen, course=design.task.course)
     record = needs_recording(design) or not design.selects_for_a_rate
     setup = probe.engine, walker.robot, settings.world, probe.precision, settings.tracked_point
     with Simulator(*setup) as simulator:

@@ -1,12 +1,16 @@
 """A condition, put into words for a paper's methods section."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from ...core.errors import InputError
 from ...core.parts import Part
 from ...physics.engine import ENGINES
+from ..body.kits import KITS
+from ..body.modules import is_flat
 from ..design import Design
+from ..formats.walker_file import read_walker
 from ..metrics.metric import METRICS
 
 
@@ -39,8 +43,13 @@ def fitness(design: Design) -> str:
 def _robots(design: Design) -> Iterator[str]:
     settings = design.settings
     body = settings.encoding if settings.body == "evolved" else settings.body
+    if settings.kit == "revolve2":
+        yield "Robots were made of the v1 modules and servos of Revolve2 1.2.4."
     yield _sentence_on("encoding", body, lambda: design.encoding)
     yield _sentence_on("controller", settings.controller, lambda: design.controller)
+    with suppress(InputError):
+        if design.task.course and design.controller.steers:
+            yield "Robots steered by damping the hinges on the side towards which they had to turn."
 
 
 def _evolution(design: Design) -> Iterator[str]:
@@ -78,10 +87,22 @@ def _trials(design: Design) -> Iterator[str]:
         "rough": f"rough ground (bumps of up to {settings.bump_height:g} cm, "
         f"seed {settings.terrain_seed})",
     }[settings.terrain]
+    kit, unfit = KITS[settings.kit], "simulation failed"
+    if not kit.allows_overlap:
+        unfit = f"parts overlapped at rest, or whose {unfit},"
     yield (
         f"A trial lasted {settings.trial_seconds:g} s in {ENGINES[settings.engine].label}, on "
         f"{ground} with friction {settings.friction:g}. Fitness was {fitness(design)}. Robots "
-        "whose parts overlapped at rest, or whose simulation failed, got none."
+        f"whose {unfit} got none."
     )
+    if kit.settles and _may_be_tall(design):
+        yield "Bodies that were not flat came to rest before the clock started."
     for name in settings.metrics:
         yield _sentence_on("metric", name, partial(settings.part, METRICS, name))
+
+
+def _may_be_tall(design: Design) -> bool:
+    settings = design.settings
+    if settings.robot_file:
+        return not is_flat(read_walker(settings.robot_file).walker.body)
+    return getattr(settings.without_inert(), "dimensions", 2) == 3

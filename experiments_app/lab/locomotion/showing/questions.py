@@ -9,7 +9,6 @@ from ...core.showing import WHAT_IF
 from ...core.study import CHECK, REPLAY
 from ...physics.suspension import SuspendedError
 from ...physics.world import Terrain
-from ..body.geometry import is_self_touching
 from ..body.phenotype import Phenotype
 from ..controllers.brain import Brain
 from ..controllers.genes import carried_over
@@ -140,8 +139,8 @@ def _replay(design: Design, walker: Phenotype, changes: WhatIfOptions, deadline:
     if changes.cut is not None:
         walker = carried_over(design.controller, walker, walker.without_limb(changes.cut))
     score, recording = Score(None, None, SELF_TOUCHING), None
-    if not is_self_touching(walker.robot):
-        brain = Brain(design.controller, walker, frozen, changes.sensors_off)
+    if not walker.is_ruled_out:
+        brain = Brain(design.controller, walker, frozen, changes.sensors_off, design.task.course)
         with open_simulator(design.settings, walker.robot) as simulator:
             seconds = design.settings.trial_seconds
             trial = simulator.run(brain, seconds, record=True, deadline=deadline)

@@ -33,6 +33,8 @@ class Scene(TypedDict):
     hinges: list[SceneHinge]
     terrain: Json  # see physics.world.World.to_json
     target: list[float] | None  # x and y, if that is the task
+    waypoints: list[list[float]]  # in turn, if they are the task
+    hinge_range: float  # radians, either way
     tracked_point: str  # a recording has the core in `positions`, the centre of mass in `path`
 
 
@@ -51,6 +53,8 @@ def scene(design: Design, walker: Phenotype) -> Scene:
         ],
         "terrain": settings.world.to_json(),
         "target": list(target) if target else None,
+        "waypoints": [] if target else [list(point) for point in design.task.course],
+        "hinge_range": walker.kit.servo.range,
         "tracked_point": settings.tracked_point,
     }
 

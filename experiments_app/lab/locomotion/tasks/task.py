@@ -11,6 +11,7 @@ from ...physics.recording import Recording
 from ...physics.robot import Floats
 from ..body.descriptors import descriptors
 from ..body.modules import Body
+from ..course import Course
 
 CM_PER_M = 100
 
@@ -50,6 +51,11 @@ class Task(Part):
     def target(self) -> tuple[float, float] | None:
         """A place on the ground for the viewer to mark."""
         return None
+
+    @property
+    def course(self) -> Course:
+        """The places that a robot should visit in turn, for a controller that steers."""
+        return (self.target,) if self.target else ()
 
 
 TASKS = PartRegistry[Task]("task", Task)

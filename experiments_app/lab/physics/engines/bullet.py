@@ -1,26 +1,23 @@
 """PyBullet behind the engine interface."""
 
-import os
-from collections.abc import Callable, Container
-from functools import partial
-from importlib import import_module
+from collections.abc import Container
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from experiments_app.lab.physics.engine import Precision
-from experiments_app.lab.physics.robot import HINGE_TORQUE, Floats, Robot, Vector
+from experiments_app.lab.physics.engines.bullet_client import Client, pybullet
+from experiments_app.lab.physics.engines.bullet_motors import PositionMotors, SpeedMotors
+from experiments_app.lab.physics.robot import Floats, Robot, Vector
+from experiments_app.lab.physics.servo import SpeedServo
 from experiments_app.lab.physics.urdf import to_urdf
 from experiments_app.lab.physics.world import CELL, World
 
 # Bullet splits a height field's cells along the other diagonal than MuJoCo and the viewer do.
 # So the ground is laid a quarter turn round, with its heights turned back.
 QUARTER_TURN = (0, 0, 0.5**0.5, 0.5**0.5)
-CATCH_UP = 0.5  # the share of a hinge's lag that its motor makes up in one step
-MOST_OWED = 0.02  # radians; a stalled motor forgets any more lag than this at each tick
 CONTACT = {"contactStiffness": 1000, "contactDamping": 40}  # gives about as much as MuJoCo's ground
 SOLVED = 1e-10  # (m/s)²; at the default, the solver stops while a robot still drifts 0.03 cm/s
 # Where friction has little to spare on a slope, the solver takes longer to find the grip.
@@ -28,33 +25,6 @@ TIGHT_GRIP, TIGHT_GRIP_EFFORT = 1.3, 4
 SLIPPERY = 0.5  # with less friction, a robot slides off the steepest bumps
 CURRENT = {"computeForwardKinematics": True}  # otherwise a link's pose is one step old
 FLOOR = (100, 100, 1)  # half edges; a plane would find only one contact point a step
-
-
-def _import_quietly() -> ModuleType:
-    """PyBullet announces its build time on the process's stderr, from C."""
-    stderr = os.dup(2)
-    try:
-        with Path(os.devnull).open("w") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        return import_module("pybullet")
-    finally:
-        os.dup2(stderr, 2)
-        os.close(stderr)
-
-
-pybullet = _import_quietly()
-
-
-class _Client:
-    """PyBullet's functions, bound to a simulation of their own."""
-
-    def __init__(self) -> None:
-        self._id = pybullet.connect(pybullet.DIRECT)
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        function = partial(getattr(pybullet, name), physicsClientId=self._id)
-        setattr(self, name, function)
-        return function
 
 
 class Adapter:
@@ -71,17 +41,15 @@ class Adapter:
         self._centres = np.array([box.centre - robot.link_origin(box.link) for box in robot.boxes])
         self._halves = np.array([box.size for box in robot.boxes]) / 2
         self._sensing_links = {robot.boxes[box].link for box in robot.sensors}
-        self._torques = [HINGE_TORQUE] * len(robot.hinges)
-        self._gains = [CATCH_UP] * len(robot.hinges)
-        self._client = _Client()
+        self._client = Client()
 
     def place(self, pose: Floats) -> None:
         # Contact caches and the order of collision pairs outlive a reset of the pose.
-        client = self._client
+        client, servo = self._client, self._robot.servo
         client.resetSimulation()
         self.set_gravity(self._world.gravity)
         client.setPhysicsEngineParameter(
-            fixedTimeStep=self._precision.step,
+            fixedTimeStep=self._precision.step(servo),
             numSolverIterations=self._iterations,
             solverResidualThreshold=SOLVED,
             enableFileCaching=0,
@@ -89,36 +57,21 @@ class Adapter:
         )
         self._add_ground()
         self._add_robot(pose)
-        self._due = np.zeros(len(self._joints))  # the angles that the commanded speeds add up to
-        self._steps = 0
+        hinges = client, self._body, self._joints
+        self._motors = (
+            SpeedMotors(*hinges, servo, self._precision)
+            if isinstance(servo, SpeedServo)
+            else PositionMotors(*hinges, servo)
+        )
 
     def set_gravity(self, gravity: Vector) -> None:
         self._client.setGravity(*gravity)
 
-    def advance(self, speeds: Floats, steps: int) -> None:
-        # The solver stops before a long chain's motors have their speeds, so the chain would sag.
-        # Each step therefore also makes up a share of the angle that earlier ones fell short by.
-        client, targets, turns = self._client, speeds.tolist(), speeds * self._precision.step
-        for _ in range(steps):
-            if self._steps % self._precision.steps_per_tick == 0:
-                angles = self.angles()
-                self._due = np.clip(self._due, angles - MOST_OWED, angles + MOST_OWED)
-            client.setJointMotorControlArray(
-                self._body,
-                self._joints,
-                pybullet.POSITION_CONTROL,
-                targetPositions=self._due.tolist(),
-                targetVelocities=targets,
-                forces=self._torques,
-                positionGains=self._gains,
-            )
-            client.stepSimulation()
-            self._due += turns
-            self._steps += 1
+    def advance(self, commands: Floats, steps: int) -> None:
+        self._motors.advance(commands, steps)
 
     def angles(self) -> Floats:
-        states = self._client.getJointStates(self._body, self._joints) or ()
-        return np.array([state[0] for state in states], dtype=float)
+        return self._motors.angles()
 
     def core_pose(self) -> Floats:
         return np.concatenate(self._frame(0))

@@ -43,8 +43,8 @@ class Adapter:
     def set_gravity(self, gravity: Vector) -> None:
         self._model.opt.gravity[:] = gravity
 
-    def advance(self, speeds: Floats, steps: int) -> None:
-        self._ctrl[:] = speeds
+    def advance(self, commands: Floats, steps: int) -> None:
+        self._ctrl[:] = commands
         mujoco.mj_step(self._model, self._data, steps)
 
     def angles(self) -> Floats:

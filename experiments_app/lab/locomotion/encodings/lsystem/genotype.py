@@ -6,14 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ....core.errors import InputError
-from ....core.text_files import refuse_other_kinds
+from ....core.text_files import MAX_NUMBER, refuse_other_kinds
 
 REWRITES = 3
 # Evolved rules have a few dozen symbols, and their sentences a few hundred.
 MAX_CHARACTERS = 200_000
 MAX_RULE_SYMBOLS = 1_000
 MAX_SENTENCE_SYMBOLS = 100_000
-MAX_NUMBER = 1e6
 
 _OSCILLATOR = ("weight", "period", "phase", "amplitude")
 # Category → symbol → the names of its numbers. Categories are in the order of a new rule's groups.

@@ -1,0 +1,64 @@
+"""The kinds of servo that turn a robot's hinges. SI units."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from experiments_app.lab.compiled import kernel
+
+Floats = NDArray[np.float64]
+Angles = Callable[[], Floats]  # reading them costs time, so a servo asks only if it needs them
+
+HINGE_RANGE = math.pi / 4  # RoboGen's
+
+
+@dataclass(frozen=True)
+class SpeedServo:
+    """At each tick it commands a speed towards its target. The default is RoboGen's."""
+
+    tick: float = 0.125  # seconds between two commands
+    range: float = HINGE_RANGE  # either way
+    torque: float = 0.17658
+    rated_speed: float = 5.236  # it never asks for so much
+    gain: float = 0.9  # rad/s for each radian from the target
+    top_speed: float = 1.0
+
+    def command(self, targets: Floats, angles: Angles, commands: Floats) -> None:
+        _approach(self.range, self.gain, self.top_speed, targets, angles(), commands)
+
+
+@dataclass(frozen=True)
+class PositionServo:
+    """At every step it pulls towards its target, like a spring. The default is Revolve2's."""
+
+    tick: float = 0.05
+    range: float = 1.047197551
+    # Revolve2 declares these two, but never applies them.
+    torque: float = 0.948
+    rated_speed: float = 6.339
+    stiffness: float = 5.0  # N·m for each radian from the target
+    damping: float = 0.05  # N·m for each rad/s
+
+    def command(self, targets: Floats, angles: Angles, commands: Floats) -> None:
+        _within_stops(self.range, targets, commands)
+
+
+Servo = SpeedServo | PositionServo
+
+
+@kernel()
+def _approach(
+    reach: float, gain: float, top_speed: float, targets: Floats, angles: Floats, speeds: Floats
+) -> None:
+    for hinge in range(len(targets)):
+        target = min(max(targets[hinge], -reach), reach)
+        speeds[hinge] = min(max(gain * (target - angles[hinge]), -top_speed), top_speed)
+
+
+@kernel()
+def _within_stops(reach: float, targets: Floats, commands: Floats) -> None:
+    for hinge in range(len(targets)):
+        commands[hinge] = min(max(targets[hinge], -reach), reach)
