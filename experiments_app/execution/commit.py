@@ -10,7 +10,7 @@ from django.db.models import F
 from ..lab.core import records
 from ..lab.core.results import Status
 from ..models import Answer, Checkpoint, Experiment, Individual, Job, Run, Samples
-from . import assignments, claim, control, endings, fairness, lifecycle, questions
+from . import assignments, claim, control, endings, fairness, lifecycle, questions, transfers
 from .compute import Advance
 
 logger = logging.getLogger(__name__)
@@ -36,11 +36,16 @@ def commit(job: Job, result: records.Outcome | Advance | Failure, cost: Cost) ->
     if assignments.charge(job, cost.cpu_seconds):
         experiment = job.run.condition.experiment
         control.pause(experiment, experiment.runs.all())
+        experiment.jobs.filter(kind=Job.Kind.TRANSFER).delete()
     if isinstance(result, records.Outcome) and result.is_mid_trial:
         claim.reserve(job)
     if job.kind == Job.Kind.QUESTION:
         assert not isinstance(result, Advance)
         _store_answer(job, result, cost)
+        return None
+    if job.kind == Job.Kind.TRANSFER:
+        assert not isinstance(result, Advance)
+        transfers.store(job, result.cause if isinstance(result, Failure) else result)
         return None
 
     run = job.run

@@ -9,6 +9,7 @@ from ..lab.core import records
 from ..lab.core.jobs import SLICE_SECONDS
 from ..lab.core.study import Study
 from ..models import Checkpoint, Individual, Job, Run
+from . import transfers
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,10 @@ def compute(job: Job) -> records.Outcome | Advance:
         results: list[Any] = list(done.values_list("data", flat=True))
         step = study.absorb(_stored_state(run), results)
         return Advance(step.state, study.jobs(step.state), step)
-    return study.work(job.data, time.monotonic() + SLICE_SECONDS)
+    deadline = time.monotonic() + SLICE_SECONDS
+    if job.kind == Job.Kind.TRANSFER:
+        return transfers.compute(job, deadline)
+    return study.work(job.data, deadline)
 
 
 def _stored_state(run: Run) -> records.Json:

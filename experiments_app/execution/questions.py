@@ -9,9 +9,12 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from ..lab import catalog
+from ..lab.core.changes import Changed
 from ..lab.core.errors import InputError
 from ..lab.core.records import Individual, Json
 from ..models import Answer, Experiment, Job, Run, WorkerStatus
+from ..models.fields import encode
 from . import assignments, versions
 from .wake import wake_on_commit
 
@@ -33,11 +36,26 @@ def ask(
     run: Run, robot: Individual, kind: str, options: Json, *, asker: str, per_minute: int
 ) -> Answer:
     """The stored answer, or else an empty one that a worker will fill."""
-    spelled = _spelled(options)
+    return _ask(run, robot, Changed(run.condition.settings, kind, options), asker, per_minute)
+
+
+def ask_changed(
+    run: Run, robot: Individual, changes: Json, *, asker: str, per_minute: int
+) -> Answer:
+    """Likewise for a trial whose changes may be to any of its settings."""
+    question = Changed.of(run.condition.experiment.study, run.condition.settings, changes)
+    return _ask(run, robot, question, asker, per_minute)
+
+
+def _ask(run: Run, robot: Individual, question: Changed, asker: str, per_minute: int) -> Answer:
+    settings, kind, options = question
+    own = vars(run.condition.settings)
+    changed = {key: value for key, value in settings if value != own[key]}
+    spelled = _spelled({"options": options, "settings": changed} if changed else options)
     same = run.answers.filter(number=robot.number, kind=kind, options=spelled)
     if answer := same.exclude(data=None).first():
         return answer
-    job = _job(run, robot, kind, options, Job.AWAITED)
+    job = _job(run, robot, question, Job.AWAITED)
     with transaction.atomic():
         Experiment.lock(run.experiment_id)
         same.exclude(error="").delete()  # a failure is worth another try
@@ -62,7 +80,7 @@ def ask_unprompted(run: Run, robot: Individual, kinds: Sequence[str]) -> None:
     for kind in kinds:
         answer, is_new = run.answers.get_or_create(number=robot.number, kind=kind, options="{}")
         if is_new:
-            job = _job(run, robot, kind, {}, Job.BEFORE_RUNS)
+            job = _job(run, robot, Changed(run.condition.settings, kind, {}), Job.BEFORE_RUNS)
             job.answer = answer
             job.save()
 
@@ -83,14 +101,18 @@ def _spelled(options: Json) -> str:
     return spelled
 
 
-def _job(run: Run, robot: Individual, kind: str, options: Json, rank: float) -> Job:
+def _job(run: Run, robot: Individual, question: Changed, rank: float) -> Job:
     study = run.condition.experiment.study
-    question = study.question(run.condition.settings, run.seed, robot, kind, options)
+    settings, kind, options = question
+    is_changed = settings != run.condition.settings  # perhaps to another engine
+    software = (
+        encode(catalog.software(study, settings)) if is_changed else versions.for_questions(run)
+    )
     return Job(
         experiment_id=run.experiment_id,
         run=run,
         kind=Job.Kind.QUESTION,
-        software=versions.for_questions(run),
+        software=software,
         rank=rank,
-        data=question.payload,
+        data=study.question(settings, run.seed, robot, kind, options).payload,
     )

@@ -11,20 +11,22 @@ from django.db.models import F, Sum
 from ..lab.core.errors import InputError
 from ..lab.core.parts import naming_plug_ins
 from ..lab.core.words import duration
-from ..models import Condition
+from ..models import Condition, Job
 from ..models.experiments import UNFINISHED
 
 
 def queued_seconds(owner_id: int) -> float:
-    """The CPU time that a user's runs still need. Paused ones count, so resuming is always free."""
+    """The CPU time that a user's work still need. Paused ones count, so resuming is always free."""
     return seconds_needed(experiment__owner=owner_id)
 
 
 def seconds_needed(**lookups: object) -> float:
-    """By the unfinished runs of the conditions that `lookups` select."""
+    """By the unfinished runs and transfer tests of the experiments that `lookups` lead to."""
     conditions = Condition.objects.filter(**lookups, runs__status__in=UNFINISHED)
     waiting = conditions.annotate(left=Sum(1 - F("runs__progress"))).prefetch_related("experiment")
-    return sum(each.left * _estimate(each) for each in waiting)
+    testing = Job.objects.filter(**lookups, kind=Job.Kind.TRANSFER)
+    tests = testing.aggregate(left=Sum(F("entry__estimate") * (1 - F("fraction")), default=0.0))
+    return sum(each.left * _estimate(each) for each in waiting) + tests["left"]
 
 
 def _estimate(condition: Condition) -> float:

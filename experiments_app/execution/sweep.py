@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from ..models import Experiment, Run
+from ..models.transfers import TransferEntry
 from . import endings
 from .wake import wake_on_commit
 
@@ -71,6 +72,9 @@ def _rewind_a_little(runs: QuerySet[Run]) -> bool:
 
 
 def _delete_a_little(experiment: Experiment) -> bool:
+    entries = TransferEntry.objects.filter(transfer__experiment=experiment)
+    if _delete_some(entries, ROBOTS_AT_ONCE):
+        return True
     # A run that founds another would take that one's robots with it, all at once.
     if not (run := experiment.runs.filter(dependents=None).first()):
         experiment.delete()

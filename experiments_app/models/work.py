@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 from .experiments import Experiment, Run
 from .fields import ExactJSONField
 from .results import Answer
+from .transfers import TransferEntry
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -25,7 +26,7 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(lease=None, worker=worker)
 
     def of_evolution(self) -> "JobQuerySet":
-        return self.exclude(kind=Job.Kind.QUESTION)
+        return self.exclude(kind__in=[Job.Kind.QUESTION, Job.Kind.TRANSFER])
 
 
 class Job(models.Model):
@@ -34,6 +35,7 @@ class Job(models.Model):
         WORK = "work"  # one of a step's independent pieces
         ADVANCE = "advance"  # absorb a step's results and list the next step's work
         QUESTION = "question"
+        TRANSFER = "transfer"  # one champion's trials in a transfer test
 
     # Within an experiment the lowest rank goes first. Runs have their replicate plus progress.
     AWAITED = -1.0  # someone is looking at a spinner
@@ -42,6 +44,7 @@ class Job(models.Model):
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="jobs", db_index=False)
     run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
     answer = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="jobs")
+    entry = models.ForeignKey(TransferEntry, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=10, choices=Kind)
     # The versions it needs, as JSON. PostgreSQL cannot index a much longer text.
     software = models.CharField(max_length=2_000)
