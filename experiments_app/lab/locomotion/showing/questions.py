@@ -14,7 +14,7 @@ from ..controllers.brain import Brain
 from ..controllers.genes import carried_over
 from ..design import Design
 from ..evolution.payloads import Payload
-from ..evolution.scoring import SELF_TOUCHING, Score, open_simulator, score_of
+from ..evolution.scoring import SELF_TOUCHING, Score, needs_recording, open_simulator, score_of
 from ..evolution.stopwatch import Stopwatch
 from ..settings import LocomotionSettings
 from .check import Probing, check
@@ -76,6 +76,7 @@ class Asked(Payload):
     genome: Json
     gait: list | None  # what it learned, or began to learn from, as stored
     options: WhatIfOptions
+    is_recorded: bool = True  # a transfer test wants only the scores
     probing: Probing = Probing()  # how far a trust check has come
 
 
@@ -127,13 +128,14 @@ def answer(asked: Asked, deadline: float) -> Outcome:
             found = check(design, walker, asked.probing, stopwatch)
         else:
             with stopwatch:
-                found = dict(_replay(design, walker, asked.options, deadline))
+                found = dict(_replay(design, walker, asked, deadline))
     except SuspendedError:
         found = None
     return stopwatch.outcome(found) if found else stopwatch.outcome(asked.to_json(), False, 0)
 
 
-def _replay(design: Design, walker: Phenotype, changes: WhatIfOptions, deadline: float) -> Replay:
+def _replay(design: Design, walker: Phenotype, asked: Asked, deadline: float) -> Replay:
+    changes, record = asked.options, asked.is_recorded or needs_recording(design)
     ids = dict(zip(walker.hinges, walker.hinge_ids, strict=True))
     frozen = () if changes.freeze is None else (ids[changes.freeze],)
     if changes.cut is not None:
@@ -143,12 +145,12 @@ def _replay(design: Design, walker: Phenotype, changes: WhatIfOptions, deadline:
         brain = Brain(design.controller, walker, frozen, changes.sensors_off, design.task.course)
         with open_simulator(design.settings, walker.robot) as simulator:
             seconds = design.settings.trial_seconds
-            trial = simulator.run(brain, seconds, record=True, deadline=deadline)
+            trial = simulator.run(brain, seconds, record=record, deadline=deadline)
         score, recording = score_of(design, walker.body, trial), trial.recording
     return {
         **scene(design, walker),
         "label": changes.label,
-        "recording": recording.to_json() if recording else None,
+        "recording": recording.to_json() if recording and asked.is_recorded else None,
         "speed": score.speed,
         "fitness": score.fitness,
         "note": score.note,
