@@ -46,6 +46,11 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     return text.getvalue()
 
 
+def for_excel(text: str) -> str:
+    """Excel reads a CSV as UTF-8 only after a byte order mark, which plain ASCII can do without."""
+    return text if text.isascii() else "\ufeff" + text.removeprefix("\ufeff")
+
+
 def number_lines(table: NDArray[np.float64]) -> list[str]:
     """A line of CSV for each row. orjson writes numbers many times faster than Python does."""
     as_json = orjson.dumps(np.ascontiguousarray(table), option=orjson.OPT_SERIALIZE_NUMPY).decode()

@@ -1,0 +1,1 @@
+"""LaTeX that pdflatex compiles in any column, whatever the names in it."""
