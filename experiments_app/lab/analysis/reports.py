@@ -7,21 +7,15 @@ from re import split
 
 from ..core.records import Metric
 from ..core.results import Results
-from ..core.words import counted, listed, number
+from ..core.words import counted, listed
 from ..files.sources import Source, as_results
 from ..files.spreadsheets import csv_text
-from . import notation, versions
+from . import versions
+from .figures.style import axis_title
 from .runs import finished, left_out
 from .statistics import Comparison, Group
+from .table import Cell, Column, Marked, Table
 from .verdicts import ClaimResult
-
-_LATEX = str.maketrans(
-    {mark: f"\\{mark}" for mark in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": " "}
-    # After a row's "\\", LaTeX would read a leading bracket or star as an option.
-    | {"[": "{[}", "]": "{]}", "*": "{*}"}
-)
 
 
 def summary_csv(metric: Metric, groups: Sequence[Group]) -> str:
@@ -61,44 +55,77 @@ def claims_csv(claims: Sequence[ClaimResult]) -> str:
     return csv_text([["claim", *columns], *rows])
 
 
-def tests_latex(metric: Metric, groups: Sequence[Group], tests: Sequence[Comparison]) -> str:
-    """A table that needs the booktabs package."""
-
-    def row(test: Comparison) -> str:
-        pair = (test.first, test.second)
-        cells = [
-            *(group.name.translate(_LATEX) for group in pair),
-            " / ".join(str(group.n) for group in pair),
-            " / ".join(f"${number(group.median.value).replace(',', '{,}')}$" for group in pair),
-            f"${notation.effect(*test.effect)}$".replace(" [", r"\ ["),
-            *(f"${notation.p_value(p)}$" for p in (test.p, test.p_holm)),
-        ]
-        if test.unlike:
-            cells[-3:] = [rf"\multicolumn{{3}}{{c}}{{not tested: {test.unlike}}}"]
-        return " & ".join(cells) + (r"$^\dagger$" if _is_too_small(test) else "") + r" \\"
-
-    caption = f"{metric.label}{f' ({metric.unit})' if metric.unit else ''} at the end of each run."
-    caption += " Exact two-sided Mann-Whitney tests; the unit is the run."
-    if missing := [f"{group.left_out} of {group.name}" for group in groups if group.left_out]:
-        caption += f" Runs left out: {'; '.join(missing)}."
-    if mixed := versions.mixed(run for group in groups for run in group.runs):
-        caption += f" The runs' software differs: {mixed}."
-    few = r" $\dagger$ Too few runs for a test." if any(map(_is_too_small, tests)) else ""
-    lines = [
-        r"% Needs \usepackage{booktabs}",
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{caption.translate(_LATEX)}{few}}}",
-        r"\begin{tabular}{llccccc}",
-        r"\toprule",
-        r"First & Second & $n$ & Medians & Cliff's $\delta$ [95\% CI] & $p$ & Holm $p$ \\",
-        r"\midrule",
-        *map(row, tests),
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{table}",
+def summary_table(metric: Metric, groups: Sequence[Group]) -> Table:
+    columns = [
+        Column("condition", "Condition"),
+        Column("n", "n", "count"),
+        Column("median", "Median [quartiles]", "number", scale=metric.key),
+        Column("mean", "Mean [95% CI]", "number", scale=metric.key),
     ]
-    return "\n".join(lines) + "\n"
+    return Table(
+        f"summary-{metric.key}",
+        f"{axis_title(metric)} at the end of each run.",
+        columns,
+        [[group.name, group.n, group.median, group.mean] for group in groups],
+        list(_about_runs(groups)),
+    )
+
+
+def tests_table(metric: Metric, groups: Sequence[Group], tests: Sequence[Comparison]) -> Table:
+    """What all tests share is said once, which leaves room for the names."""
+    sizes = {group.n for test in tests for group in (test.first, test.second)}
+    is_corrected = any(test.family > 1 for test in tests)
+    columns = [
+        Column("first", "First"),
+        Column("second", "Second"),
+        Column("n", "n" if len(sizes) > 1 else "", "count"),
+        Column("cliffs_delta", "Cliff's δ [95% CI]", "effect"),
+        Column("p", "p" if is_corrected else "", "p"),
+        Column("p_holm", "Holm p" if is_corrected else "p", "p"),
+    ]
+    rows: list[list[Cell]] = [
+        [
+            *(test.first.name, test.second.name, f"{test.first.n} / {test.second.n}"),
+            f"not tested: {test.unlike}" if test.unlike else test.effect,
+            test.p,
+            Marked(test.p_holm, "†" if _is_too_small(test) else ""),
+        ]
+        for test in tests
+    ]
+    each = f", with {counted(*sizes, 'run')} a side" if len(sizes) == 1 else ""
+    caption = (
+        f"{axis_title(metric)} at the end of each run: exact two-sided Mann-Whitney tests{each}. "
+        "δ is +1 if every first run ends above every second run."
+    )
+    few = ["† Too few runs for a test."] if any(map(_is_too_small, tests)) else []
+    return Table(f"tests-{metric.key}", caption, columns, rows, [*few, *_about_runs(groups)])
+
+
+def tests_latex(metric: Metric, groups: Sequence[Group], tests: Sequence[Comparison]) -> str:
+    return tests_table(metric, groups, tests).latex()
+
+
+def claims_table(claims: Sequence[ClaimResult]) -> Table:
+    columns = [
+        Column("claim", "No."),
+        Column("subject", "Claim"),
+        Column("paper", "Paper"),
+        Column("ours", "Here"),
+        Column("verdict", "Verdict"),
+    ]
+    rows = [
+        [each.claim.key, finding.subject, finding.paper, finding.ours or None, finding.verdict]
+        for each in claims
+        for finding in each.findings
+    ]
+    return Table("claims", "The paper's claims beside these runs.", columns, rows)
+
+
+def _about_runs(groups: Sequence[Group]) -> Iterator[str]:
+    if missing := [f"{group.left_out} of {group.name}" for group in groups if group.left_out]:
+        yield f"Runs left out: {'; '.join(missing)}."
+    if mixed := versions.mixed(run for group in groups for run in group.runs):
+        yield f"The runs' software differs: {mixed}."
 
 
 def _is_too_small(test: Comparison) -> bool:

@@ -27,7 +27,7 @@ def test_the_csv_has_the_tests_numbers_in_full():
 
 def test_latex_escapes_names_and_owns_up_to_missing_runs():
     text = reports.tests_latex(SPEED, *compared(r"[5%] a_b & \input{x}"))
-    assert r"{[}5\%{]} a\_b \& \textbackslash{}input\{x\} & B & 4 / 4 & $6.5$ / $2.5$ & " in text
+    assert r"{[}5\%{]} a\_b \& \textbackslash{}input\{x\} & B & $+1.00$ & " in text
     assert "Runs left out: 1 failed of B." in text
 
 

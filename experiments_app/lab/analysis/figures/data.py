@@ -1,11 +1,12 @@
 """The numbers behind a figure, as CSV."""
 
 from collections.abc import Iterator
-from html import unescape
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...core.records import Json
+from ...files.export.columns import RUN
 from ...files.spreadsheets import csv_text
+from .style import title_of, whole
 
 BOX = {
     "lowerfence": "lower whisker",
@@ -16,26 +17,136 @@ BOX = {
 }
 
 
+class _Row(NamedTuple):
+    quantity: str
+    x: Any
+    y: Any
+    shade: Any = None  # what its colour stands for
+    run_id: int | None = None
+    number: int | None = None  # a robot's
+
+
 def figure_csv(figure: Json) -> str:
-    """A row for each number that is drawn. A figure of final values has no x column."""
-    x, y = (
-        unescape(figure["layout"][a].get("title", {}).get("text", "")) for a in ("xaxis", "yaxis")
+    """A row for each number that is drawn. One of a run has its row's key in runs.csv.
+
+    An axis without a title, such as that of a figure of final values, has no column.
+    """
+    layout = figure["layout"]
+    runs = {
+        int(run_id): (whole(condition), replicate)
+        for condition, replicates in layout.get("meta", {}).get("runs", ())
+        for run_id, replicate in replicates.items()
+    }
+    drawn = [
+        (whole(trace["meta"]["series"]), _named(row, trace, layout))
+        for trace in figure["data"]
+        if "meta" in trace
+        for row in _rows(trace)
+    ]
+    titles = {key: _axis_title(layout, key) for key in "xy"} | {"shade": _shade_title(figure)}
+    if any(trace.get("type") == "heatmap" for trace in figure["data"]):
+        titles = {key: title or key.replace("shade", "value") for key, title in titles.items()}
+    if any(row.number is not None for _, row in drawn):
+        titles["number"] = "number"
+    titles = {key: title for key, title in titles.items() if title}
+    keys = RUN if runs else ()
+    rows = (
+        [
+            *(series, row.quantity, row.run_id),
+            *(getattr(row, key) for key in titles),
+            *runs.get(row.run_id or 0, [None] * len(keys)),
+        ]
+        for series, row in drawn
     )
-    rows = [["series", "quantity", "run_id", y, x]]
-    rows += (row for trace in figure["data"] for row in _rows(trace))
-    return csv_text([*row[:3], *([row[4]] if x else []), row[3]] for row in rows)
+    return csv_text([["series", "quantity", "run_id", *titles.values(), *keys], *rows])
 
 
-def _rows(trace: Json) -> Iterator[list[Any]]:
-    series, quantity = unescape(trace["meta"]["series"]), trace["meta"]["quantity"]
+def _axis_title(layout: Json, letter: str) -> str:
+    """Panels may leave the title to one among them."""
+    titles = (title_of(axis) for key, axis in layout.items() if key.startswith(f"{letter}axis"))
+    return next(filter(None, titles), "")
+
+
+def _shade_title(figure: Json) -> str:
+    traces = figure["data"]
+    owners = [
+        figure["layout"].get("coloraxis", {}),
+        *traces,
+        *(t.get("marker", {}) for t in traces),
+    ]
+    return next(filter(None, (title_of(owner.get("colorbar", {})) for owner in owners)), "")
+
+
+def _named(row: _Row, trace: Json, layout: Json) -> _Row:
+    """Where an axis has names in place of numbers, so has the row."""
+
+    def name(letter: str, place: Any) -> Any:
+        axis = layout.get(f"{letter}axis{trace.get(f'{letter}axis', letter)[1:]}", {})
+        if isinstance(place, str):
+            return whole(place)
+        ticks, labels = axis.get("tickvals"), axis.get("ticktext")
+        if place is None or not labels or ticks != list(range(len(labels))):
+            return place
+        return whole(labels[round(place)]) if round(place) in ticks else place
+
+    return row._replace(x=name("x", row.x), y=name("y", row.y))
+
+
+def _rows(trace: Json) -> Iterator[_Row]:
+    quantity = trace["meta"]["quantity"]
     if trace["type"] == "box":
-        yield from ([series, name, None, trace[key][0], None] for key, name in BOX.items())
-        return
-    opens = trace.get("customdata") or [[None]] * len(trace["x"])
-    for x, y, (run_id, *_) in zip(trace["x"], trace["y"], opens, strict=True):
+        across = trace.get("orientation") == "h"
+        for key, name in BOX.items():
+            x, y = (trace[key], trace["y"]) if across else (trace["x"], trace[key])
+            yield from (_Row(name, *point) for point in zip(x, y, strict=True))
+    elif trace["type"] == "heatmap":
+        yield from _cells(trace, quantity)
+    else:
+        yield from _points(trace, quantity)
+
+
+def _cells(trace: Json, quantity: str) -> Iterator[_Row]:
+    def middles(places: list[Any], count: int) -> list[Any]:
+        if len(places) == count:
+            return places
+        return [_short((places[k] + places[k + 1]) / 2) for k in range(count)]  # they were edges
+
+    cells = trace["z"]
+    for row, y in enumerate(middles(trace["y"], len(cells))):
+        for column, x in enumerate(middles(trace["x"], len(cells[row]))):
+            if (value := cells[row][column]) is not None:
+                opens = trace["customdata"][row][column] if "customdata" in trace else None
+                yield _Row(quantity, x, y, value, *_address(opens))
+
+
+def _points(trace: Json, quantity: str) -> Iterator[_Row]:
+    count = len(trace["x"])
+    opens = trace.get("customdata") or [None] * count
+    colours = trace.get("marker", {}).get("color")
+    shades = colours if isinstance(colours, list) else [None] * count
+    for x, y, shade, address in zip(trace["x"], trace["y"], shades, opens, strict=True):
         if y is not None:
-            yield [series, quantity, run_id, y, x]
-    if bar := trace.get("error_y"):
-        (x,), (y,) = trace["x"], trace["y"]
-        for end, value in (("low", y - bar["arrayminus"][0]), ("high", y + bar["array"][0])):
-            yield [series, f"{quantity} {end}", None, float(f"{value:.6g}"), x]
+            yield _Row(
+                quantity, x, y, None if isinstance(shade, str) else shade, *_address(address)
+            )
+    for letter in "xy":
+        if not (bar := trace.get(f"error_{letter}")):
+            continue
+        reaches = bar.get("arrayminus", bar["array"]), bar["array"]
+        for x, y, down, up in zip(trace["x"], trace["y"], *reaches, strict=True):
+            middle = {"x": x, "y": y}
+            if None not in (middle[letter], down, up):
+                for end, reach in (("low", -down), ("high", up)):
+                    yield _Row(
+                        f"{quantity} {end}", **middle | {letter: _short(middle[letter] + reach)}
+                    )
+
+
+def _address(customdata: Any) -> list[int]:
+    """The run and the robot that a point opens, as far as it opens any."""
+    start = customdata[:2] if isinstance(customdata, list) else []
+    return start if all(isinstance(each, int) for each in start) else []
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.6g}")

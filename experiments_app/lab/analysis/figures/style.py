@@ -1,9 +1,11 @@
 """What all figures share: colours, the frame, and safe text and numbers."""
 
 import html
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -80,7 +82,18 @@ def plain(text: str) -> str:
 
 
 def wrapped(text: str, width: int, lines: int = 3) -> str:
-    return "<br>".join(map(plain, textwrap.wrap(text, width, max_lines=lines, placeholder="…")))
+    """For a screen. If it is broken or cut, a `title` that Plotly ignores keeps it for print."""
+    shown = textwrap.wrap(text, width, max_lines=lines, placeholder="…")
+    if shown == [text]:
+        return plain(text)
+    whole = plain(text).replace('"', "&quot;").replace("=", "&#61;")
+    return f'<span title="{whole}">{"<br>".join(map(plain, shown))}</span>'
+
+
+def whole(label: object) -> str:
+    """The text that `plain` or `wrapped` was given."""
+    uncut = re.sub(r'<span title="([^"<]*)">(?:[^<]|<br>)*</span>', r"\1", str(label))
+    return html.unescape(re.sub(r"<[^<>]*>", "", uncut.replace("<br>", "\n")))
 
 
 def axis_title(metric: Metric) -> str:
@@ -116,6 +129,27 @@ def tag(name: str, quantity: str) -> Json:
     return {"series": plain(name), "quantity": quantity}
 
 
+def with_runs(figure: Json, results: Results) -> Json:
+    """Say which rows of runs.csv the figure's points stand for, so that its CSV can."""
+    points = (trace.get("customdata", ()) for trace in figure["data"] if "z" not in trace)
+    drawn = {point[0] for point in chain.from_iterable(points) if point}
+    runs = [
+        [plain(each.name), {str(run.id): run.replicate for run in each.runs if run.id in drawn}]
+        for each in results.conditions
+    ]
+    return _with_meta(figure, runs=[each for each in runs if each[1]])
+
+
+def with_run(figure: Json, run_id: int, condition: str, replicate: int) -> Json:
+    """Like `with_runs`, for a figure of one run's robots."""
+    return _with_meta(figure, runs=[[plain(condition), {str(run_id): replicate}]])
+
+
+def _with_meta(figure: Json, **facts: Any) -> Json:
+    layout = figure["layout"]
+    return figure | {"layout": layout | {"meta": layout.get("meta", {}) | facts}}
+
+
 def error_bar(value: float, low: float, high: float, colour: str) -> Json:
     up, down = numbers([high - value, value - low])
     bar = {"array": [up], "arrayminus": [down], "color": colour, "thickness": 1.5, "width": 4}
@@ -123,8 +157,8 @@ def error_bar(value: float, low: float, high: float, colour: str) -> Json:
 
 
 def figure(traces: list[Json], x: Json, y: Json, notes: Sequence[str] = (), **layout: Any) -> Json:
-    """Frame the traces. `notes` stand above the plot, so that a saved image keeps them."""
-    lines = [line for note in notes for line in textwrap.wrap(note, 58)]
+    """Frame the traces. `notes` stand above the plot on a screen, and are the caption in print."""
+    lines = [line for note in notes for line in textwrap.wrap(note, 58, break_on_hyphens=False)]
     axis = {"automargin": True, "zeroline": False, "gridcolor": translucent(NEUTRAL, 0.2)}
     frame = {
         "title": {
@@ -150,6 +184,11 @@ def titled(text: str, **axis: Any) -> Json:
     return {"title": {"text": plain(text), "standoff": 8}, **axis}
 
 
+def title_of(part: Json) -> str:
+    """Of an axis, a colour bar or a whole layout, on one line."""
+    return whole(part.get("title", {}).get("text", "")).replace("\n", " ")
+
+
 def empty(x_title: str, y_title: str, message: str) -> Json:
     bare = {"showticklabels": False, "showgrid": False, "showline": True, "fixedrange": True}
     middle = {"x": 0.5, "y": 0.5, "xref": "paper", "yref": "paper", "showarrow": False}
@@ -157,5 +196,5 @@ def empty(x_title: str, y_title: str, message: str) -> Json:
         [],
         titled(x_title, linecolor=NEUTRAL, **bare),
         titled(y_title, linecolor=NEUTRAL, **bare),
-        annotations=[{"text": wrapped(message, 36), **middle}],
+        annotations=[{"text": "<br>".join(map(plain, textwrap.wrap(message, 36))), **middle}],
     )

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from . import text
+from .text import EMS
 
 # The least that common classes offer at \footnotesize: article's column at 12 pt, and LNCS's page.
 COLUMN, PAGE = 23.0, 37.0
@@ -42,7 +43,7 @@ class Words:
 
     @cached_property
     def natural(self) -> float:
-        return max(map(text.width, {self.heading, *self.cells}))
+        return max(map(EMS.width, {self.heading, *self.cells}))
 
     @property
     def least(self) -> float:
@@ -55,10 +56,10 @@ class Words:
 
     @cached_property
     def heading_lines(self) -> list[str]:
-        return text.lines(self.heading, self.room)
+        return EMS.lines(self.heading, self.room)
 
     def height(self, row: int) -> int:
-        return len(text.lines(self.cells[row], self.room)) if self.share else 1
+        return len(EMS.lines(self.cells[row], self.room)) if self.share else 1
 
     def source(self, row: int) -> str:
         ragged = r"\raggedright " if self.share else ""
@@ -76,7 +77,7 @@ class Numbers:
     def _widths(self) -> dict[int, float]:
         """Of those parts of a `Figure` that any cell has."""
         figures = [Figure("0"), *(cell for cell in self.cells if isinstance(cell, Figure))]
-        widths = (max(map(text.width, set(part))) for part in zip(*figures, strict=True))
+        widths = (max(map(EMS.width, set(part))) for part in zip(*figures, strict=True))
         return {part: width for part, width in enumerate(widths) if width}
 
     @property
@@ -87,9 +88,9 @@ class Numbers:
     def natural(self) -> float:
         figures = sum(self._widths.values()) + 0.35 * (self.span - 1)
         said = {cell for cell in self.cells if isinstance(cell, str)}
-        needs = [min(text.width(cell), WIDEST_NEED + 3) for cell in said]
-        heading = text.width(self.heading)
-        longest_word = max(map(text.width, self.heading.split()), default=0)
+        needs = [min(EMS.width(cell), WIDEST_NEED + 3) for cell in said]
+        heading = EMS.width(self.heading)
+        longest_word = max(map(EMS.width, self.heading.split()), default=0)
         needs += [min(max(heading / 2 + 1, longest_word), heading, WIDEST_NEED)]
         return max(figures, *needs)
 
@@ -103,16 +104,16 @@ class Numbers:
 
     @cached_property
     def heading_lines(self) -> list[str]:
-        return text.lines(self.heading, self.natural)
+        return EMS.lines(self.heading, self.natural)
 
     def height(self, row: int) -> int:
         cell = self.cells[row]
-        return len(text.lines(cell, self.natural)) if isinstance(cell, str) else 1
+        return len(EMS.lines(cell, self.natural)) if isinstance(cell, str) else 1
 
     def source(self, row: int) -> str:
         cell = self.cells[row]
         if isinstance(cell, str):
-            return _stacked(text.lines(cell, self.natural), "t", "c")
+            return _stacked(EMS.lines(cell, self.natural), "t", "c")
         parts = (_maths(cell.value), text.escaped(cell.mark), _maths(cell.interval))
         return " & ".join(parts[part] for part in self._widths)
 
@@ -124,8 +125,8 @@ def floats(name: str, caption: str, columns: Sequence[Column], notes: Sequence[s
     notes = [_short_of_a_page(note) for note in notes]
     is_narrow = _width([column.natural for column in columns]) <= COLUMN
     environment, room = ("table", COLUMN) if is_narrow else ("table*", PAGE)
-    free = PAGE_LINES - 1.5 * len(text.lines(caption, 0.8 * room))
-    free -= sum(len(text.lines(note, room)) for note in notes)
+    free = PAGE_LINES - 1.5 * len(EMS.lines(caption, 0.8 * room))
+    free -= sum(len(EMS.lines(note, room)) for note in notes)
     label = f"tab:{text.label(name)}"
     parts = [
         (fitted, rows)
@@ -152,7 +153,7 @@ def floats(name: str, caption: str, columns: Sequence[Column], notes: Sequence[s
 
 def _short_of_a_page(note: str) -> str:
     """A note may list something of each of a hundred conditions."""
-    lines = text.lines(note, PAGE)
+    lines = EMS.lines(note, PAGE)
     most = PAGE_LINES // 4
     return note if len(lines) <= most else " ".join([*lines[:most], "…"])
 

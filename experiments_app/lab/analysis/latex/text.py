@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache
 
 from ..notation import spelled_out
+from ..wrapping import Ruler, words
 
 RARE = r"\rarechar"
 RARE_DEFINITION = (
-    rf"% If your document can set any character, say \newcommand{{{RARE}}}[2]{{#2}} in its preamble.",
+    rf"% If your fonts have every character, put \newcommand{{{RARE}}}[2]{{#2}} in the preamble.",
     rf"\providecommand{{{RARE}}}[2]{{#1}}",
 )
 LONGEST_WORD = 12.0  # em; a longer one may be broken even in a caption
@@ -68,28 +68,11 @@ _WIDTHS = (
 
 def escaped(text: str, room: float = LONGEST_WORD) -> str:
     """A word that is wider than `room` em may be broken."""
-    words = (
-        r"\allowbreak{}".join("".join(map(_character, piece)) for piece in _pieces(word, room))
-        for word in _words(text)
+    source = " ".join(
+        r"\allowbreak{}".join("".join(map(_character, piece)) for piece in EMS.pieces(word, room))
+        for word in words(text)
     )
-    return re.sub(r"(?<!\{)(?<!\{-)-(?=-)", "-{}", " ".join(words))  # two would become a dash
-
-
-def width(text: str) -> float:
-    """In em, on one line."""
-    return sum(map(_width, " ".join(_words(text))))
-
-
-def lines(text: str, room: float) -> list[str]:
-    """The text, not yet escaped, as it falls into lines of `room` em."""
-    filled: list[str] = []
-    for word in _words(text):
-        for place, piece in enumerate(_pieces(word, room)):
-            if filled and width(longer := filled[-1] + ("" if place else " ") + piece) <= room:
-                filled[-1] = longer
-            else:
-                filled.append(piece)
-    return filled or [""]
+    return re.sub(r"(?<!\{)(?<!\{-)-(?=-)", "-{}", source)  # two would become a dash
 
 
 def label(name: str) -> str:
@@ -100,25 +83,6 @@ def document_part(*source: str) -> str:
     """The text of a file to be input, with the one command that it may need."""
     needs = RARE_DEFINITION if any(RARE in line for line in source) else ()
     return "\n".join([*needs, *source]) + "\n"
-
-
-def _words(text: str) -> list[str]:
-    return unicodedata.normalize("NFC", text).split()
-
-
-def _pieces(word: str, room: float) -> Iterator[str]:
-    """A long word in parts that fit, which end at its punctuation where they can."""
-    if sum(map(_width, word)) <= room:
-        yield word
-        return
-    for part in filter(None, re.split(r"(?<=[_,;=/+-])", word)):
-        start, taken = 0, 0.0
-        for place, character in enumerate(part):
-            taken += _width(character)
-            if taken > room and place > start:
-                yield part[start:place]
-                start, taken = place, _width(character)
-        yield part[start:]
 
 
 @cache
@@ -145,3 +109,6 @@ def _width(character: str) -> float:
         plainer = unicodedata.normalize("NFKC", character)
         return sum(_WIDTHS.get(each, 1.05) for each in "".join(map(spelled_out, plainer)))
     return sum(_WIDTHS.get(each, 1.05) for each in unicodedata.normalize("NFKC", character))
+
+
+EMS = Ruler(_width)
