@@ -7,11 +7,19 @@ class TestBayes(LearnerContract):
 from .controller import ControllerContract
 from .encoding import EncodingContract
 from .learner import LearnerContract
-from .measures import PopulationMetricContract, RobotMetricContract, TaskContract
+from .measures import (
+    BirthMetricContract,
+    BodiesMetricContract,
+    PopulationMetricContract,
+    RobotMetricContract,
+    TaskContract,
+)
 from .selection import SelectionContract
 from .study import StudyContract
 
 __all__ = [
+    "BirthMetricContract",
+    "BodiesMetricContract",
     "ControllerContract",
     "EncodingContract",
     "LearnerContract",

@@ -48,7 +48,7 @@ class LearnerContract(PartContract[Learner]):
         """A learner that heeds no score, such as random search, passes."""
 
         def late_height(landscape: Landscape) -> float:
-            runs = (self._learn(landscape, seed=seed) for seed in range(3))
+            runs = (self._learn(landscape, SPACE._replace(budget=80), seed) for seed in range(3))
             return fmean(_slope(candidate) for tried in runs for candidate, _ in tried[-10:])
 
         assert late_height(_slope) >= late_height(lambda each: -_slope(each)), "it minimises"

@@ -9,10 +9,16 @@ from typing import Any
 from ..core.errors import InputError
 from ..core.parts import P
 from ..locomotion.evolution.scoring import defined
-from ..locomotion.metrics.metric import METRICS, PopulationMetric, RobotMetric
+from ..locomotion.metrics.metric import (
+    METRICS,
+    BirthMetric,
+    BodiesMetric,
+    PopulationMetric,
+    RobotMetric,
+)
 from ..locomotion.tasks.task import TASKS, Task, Walk
 from .part import PartContract
-from .specimens import populations, walks
+from .specimens import BODIES, populations, walks
 
 NO_MOVEMENT = 0.01  # cm/s
 
@@ -87,6 +93,28 @@ class PopulationMetricContract(_MeasureContract[PopulationMetric]):
         return [tuple(population) for population in populations(seed=1)]
 
     def value(self, part: PopulationMetric, subject: Any) -> float | None:
+        return part.measure(subject)
+
+
+class BirthMetricContract(_MeasureContract[BirthMetric]):
+    registry = METRICS
+
+    def subjects(self) -> list[Any]:
+        bodies = tuple(each.body for each in BODIES)
+        return [(body, parents) for body in bodies for parents in ((), (body,), bodies[-2:])]
+
+    def value(self, part: BirthMetric, subject: Any) -> float | None:
+        return part.measure(*subject)
+
+
+class BodiesMetricContract(_MeasureContract[BodiesMetric]):
+    registry = METRICS
+
+    def subjects(self) -> list[Any]:
+        bodies = tuple(each.body for each in BODIES)
+        return [bodies, bodies[:1], 3 * bodies[-1:]]
+
+    def value(self, part: BodiesMetric, subject: Any) -> float | None:
         return part.measure(subject)
 
 

@@ -6,8 +6,10 @@ from numpy.random import default_rng
 
 from ..core.records import Individual
 from ..locomotion.evolution.selecting import Selecting
+from ..locomotion.metrics.axes import fitted
 from ..locomotion.metrics.columns import objection_to_selection
 from ..locomotion.metrics.standard import ROBOT_METRICS
+from ..locomotion.settings import LocomotionSettings
 from ..search.selections.selection import SELECTIONS, Entrant, Selection
 from .part import PartContract
 from .specimens import populations
@@ -17,6 +19,9 @@ GENERATION = 3
 
 class SelectionContract(PartContract[Selection]):
     registry = SELECTIONS
+
+    def fresh(self, **changes: Any) -> Selection:
+        return fitted(super().fresh(**changes), LocomotionSettings())
 
     def exercise(self, part: Selection, seed: int) -> list[Any]:
         answers: list[Any] = []

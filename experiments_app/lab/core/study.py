@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from .claims import Paper
 from .evolving import Evolving
+from .maps import Grid
 from .records import Json, Metric, Preset, Preview
 from .settings import S
 from .showing import Showing
@@ -67,6 +68,10 @@ class Study(Evolving[S], Showing[S]):
     def front_axes(self, settings: S) -> Sequence[str]:
         """The robot metrics that are the objectives of the Pareto front, if there is one."""
         return ()
+
+    def map_grid(self, settings: S) -> Grid | None:
+        """The cells of the map that the living robots fill, if the condition keeps one."""
+        return None
 
     def population_axes(self, settings: S) -> Sequence[str]:
         """The two robot metrics on which to plot a run's population first."""

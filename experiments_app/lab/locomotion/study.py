@@ -6,12 +6,14 @@ from hashlib import blake2b
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.maps import MAP_COVERAGE, QD_SCORE, Grid
 from ..core.records import Download, Individual, Job, Json, Metric, Outcome, Preview, Step
 from ..core.showing import Replayed
 from ..core.study import CHECK, REPLAY, SCORE, Study
 from ..core.words import counted
 from ..physics.engine import ENGINES, installed_engines
 from ..physics.trial import Simulator
+from ..search.selections.mapping import MapSelection
 from .classics import CLASSICS
 from .design import Design
 from .evolution.costs import run_cost
@@ -19,7 +21,7 @@ from .evolution.evaluation import evaluate_batch
 from .evolution.payloads import EVALUATE, Batch, Evaluated
 from .evolution.run import Evolution
 from .formats.walker_file import is_a_walkers, without_names
-from .metrics.metric import METRICS, RobotMetric
+from .metrics.metric import METRICS, PerRobotMetric, further_metric
 from .metrics.standard import ROBOT_METRICS, SAMPLE_METRICS, averaged
 from .paper import PAPER
 from .presets import PRESETS
@@ -118,12 +120,16 @@ class Locomotion(Study[LocomotionSettings]):
         return run_cost(settings)
 
     def headline(self, settings: LocomotionSettings) -> tuple[str, str]:
+        measure = "fitness"
         with suppress(InputError):
-            if Design(settings).selects_for_speed:
-                return "speed_mean", "speed"
-        return "fitness_mean", "fitness"
+            measure = "speed" if Design(settings).selects_for_speed else measure
+        # A map keeps slow kinds of robot on purpose, so its mean falls as it succeeds.
+        return f"{measure}_{'best' if self.map_grid(settings) else 'mean'}", measure
 
     def scale(self, settings: LocomotionSettings, metric: str) -> str:
+        if metric in (MAP_COVERAGE.key, QD_SCORE.key) and (grid := self.map_grid(settings)):
+            summed = f", summing {self.scale(settings, SCORE)}" if metric == QD_SCORE.key else ""
+            return f"of a map of {grid}{summed}"
         return methods.fitness(Design(settings)) if metric in OF_FITNESS else ""
 
     def ranking_keys(self, settings: LocomotionSettings) -> Collection[str]:
@@ -145,6 +151,12 @@ class Locomotion(Study[LocomotionSettings]):
             if {*axes} <= {metric.key for metric in self.robot_metrics_of([settings])}:
                 return axes
         return ()
+
+    def map_grid(self, settings: LocomotionSettings) -> Grid | None:
+        with suppress(InputError):
+            if isinstance(selection := Design(settings).selection, MapSelection):
+                return selection.grid
+        return None
 
     def previews(self, settings: LocomotionSettings) -> Mapping[str, Preview]:
         return files.previews(Design(settings))
@@ -212,7 +224,7 @@ def _further_metrics(settings: LocomotionSettings) -> Iterator[tuple[Metric, boo
     """Those that are installed, each with whether it measures single robots."""
     for name in settings.metrics:
         if part := METRICS.working().get(name):
-            yield Metric(name, part.title, part.unit, part.help), issubclass(part, RobotMetric)
+            yield further_metric(name, part), issubclass(part, PerRobotMetric)
 
 
 STUDY = Locomotion()

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from numpy.random import Generator
 
 from ...core.records import Individual, Json
-from ..body.descriptors import descriptors
+from ...search.selections.selection import best_first
+from ..body.modules import Body
 from ..body.phenotype import Phenotype
 from ..controllers.genes import random_values
 from ..design import Design
 from ..encodings.encoding import Genome
+from ..metrics.metric import BirthMetric
+from ..metrics.standard import body_metrics
+from .bodies import Bodies
 from .lamarck import Teacher, taught
+from .scoring import defined
 from .selecting import Selecting, age_at
 from .streams import Stream
 
@@ -23,7 +28,7 @@ class Offspring(NamedTuple):
     number: int
     parents: list[int]
     genome: Json
-    metrics: dict[str, float]  # its body's, and its age
+    metrics: dict[str, Any]  # its body's, and its age
     start: list[float] | None  # the parameters at which its learning begins, if it learns
     cache_key: str  # the same for robots that must score the same
 
@@ -39,8 +44,8 @@ _STORED_AS = ("number", "parents", "genome", "metrics", "start", "likeness")
 
 
 class Breeder:
-    def __init__(self, design: Design, seed: int) -> None:
-        self._design, self._seed = design, seed
+    def __init__(self, design: Design, seed: int, bodies: Bodies | None = None) -> None:
+        self._design, self._seed, self._bodies = design, seed, bodies or Bodies(design)
 
     def founders(self, numbers: Iterable[int]) -> list[Offspring]:
         founders = []
@@ -78,16 +83,24 @@ class Breeder:
     ) -> Offspring:
         design = self._design
         walker = design.develop(genome)
-        shape = descriptors(walker.body)
+        further = self._further_metrics(walker.body, parents)
         start = self._first_values(walker, parents, rng) if learns(design, walker) else None
         return Offspring(
             number,
             [parent.number for parent in parents],
             design.encoding.to_json(genome),
-            {"size": shape.pop("absolute_size"), **shape, "age": age},
+            {**body_metrics(walker.body), "age": age, **further},
             start,
             f"#{number}" if start else self._cache_key(walker),
         )
+
+    def _further_metrics(self, body: Body, parents: Sequence[Individual]) -> dict[str, Any]:
+        wanted = {k: it for k, it in self._design.metrics.items() if isinstance(it, BirthMetric)}
+        if not wanted:
+            return {}
+        ranked = best_first(parents, range(len(parents)))
+        bodies = tuple(self._bodies.of(parents[place]) for place in ranked)
+        return {key: defined(metric.measure(body, bodies)) for key, metric in wanted.items()}
 
     def _first_values(
         self, walker: Phenotype, parents: Sequence[Individual], rng: Generator

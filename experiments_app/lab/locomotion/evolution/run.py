@@ -7,9 +7,10 @@ from typing import Any, Self
 from ...core.records import Individual, Job, Json, Sample, Step
 from ...core.sampling import next_sampled
 from ..design import Design
-from ..metrics.metric import PopulationMetric
+from ..metrics.metric import BodiesMetric, PopulationMetric
 from ..metrics.standard import ROBOT_METRICS, SAMPLE_METRICS, best_of, mean_of
 from ..settings import LocomotionSettings
+from .bodies import Bodies
 from .breeding import Breeder, Offspring
 from .costs import batches, evaluation_cost
 from .payloads import Batch, Evaluated, Evaluation, Unscored
@@ -38,9 +39,11 @@ class Evolution:
     simulations: int = 0
     failed_trials: int = 0
     self_touching: int = 0
+    bodies: list[list[int]] = field(default_factory=list)  # as `Bodies` stores them
 
     def __post_init__(self) -> None:
         self._design = Design(self.settings)
+        self._bodies = Bodies(self._design, self.bodies)
 
     @classmethod
     def start(cls, settings: LocomotionSettings, seed: int) -> Self:
@@ -72,6 +75,7 @@ class Evolution:
             "waiting": [each.to_json() for each in self.waiting],
             "population": [[getattr(robot, name) for name in columns] for robot in self.population],
             "remembered": [[key, *score] for key, score in remembered],
+            "bodies": self._bodies.to_json(self.population),
         }
 
     def jobs(self) -> list[Job]:
@@ -95,7 +99,7 @@ class Evolution:
             evaluations.update(zip(result.numbers, result.evaluations, strict=True))
         born = [self._admit(each, evaluations.get(each.number)) for each in self.waiting]
         pool = sorted(self.population + born, key=lambda robot: robot.number)
-        breeder, generation = Breeder(self._design, self.seed), self.generation
+        breeder, generation = Breeder(self._design, self.seed, self._bodies), self.generation
 
         if self.robots < self.settings.population:  # only the opening robots have been scored
             self.population, scored = pool, {robot.number for robot in pool}
@@ -196,6 +200,8 @@ class Evolution:
         for key, further in design.metrics.items():
             if isinstance(further, PopulationMetric):
                 metrics[key] = defined(further.measure(alive))
+            elif isinstance(further, BodiesMetric):
+                metrics[key] = defined(further.measure(tuple(map(self._bodies.of, alive))))
             else:
                 metrics[f"{key}_mean"] = mean_of(alive, key)
         metrics |= self._selecting(alive).measures()

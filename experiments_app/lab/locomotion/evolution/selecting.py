@@ -22,11 +22,12 @@ class Selecting:
         self._selection, self._robots = selection, robots
         # A tuple, since sorting it in place would change whom the places stand for.
         self._entrants = tuple(
-            Entrant(robot.number, robot.score, age_at(robot, generation), dict(robot.metrics))
-            for robot in robots
+            Entrant(it.number, it.score, age_at(it, generation), dict(it.metrics), it.born)
+            for it in robots
         )
 
-    def survivors(self, size: int, rng: Generator) -> list[Individual]:
+    def survivors(self, population: int, rng: Generator) -> list[Individual]:
+        size = self._selection.capacity(population)
         places = self._checked(self._selection.survivors(self._entrants, size, rng), 1, size)
         return [self._robots[place] for place in sorted(places)]
 

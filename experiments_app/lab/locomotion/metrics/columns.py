@@ -4,7 +4,7 @@ import re
 
 from ...core.results import COUNTERS
 from ...search.selections.selection import Selection
-from .metric import METRICS, FurtherMetric, RobotMetric
+from .metric import METRICS, FurtherMetric, PerRobotMetric
 from .standard import ROBOT_METRICS, SAMPLE_METRICS
 
 TAKEN = {
@@ -25,7 +25,7 @@ def objection_to_selection(name: str, selection: type[Selection]) -> str:
 
 
 def _columns(name: str, metric: type[FurtherMetric]) -> list[str]:
-    return [name, f"{name}_mean"] if issubclass(metric, RobotMetric) else [name]
+    return [name, f"{name}_mean"] if issubclass(metric, PerRobotMetric) else [name]
 
 
 def _columns_of_metrics(but: str = "") -> set[str]:

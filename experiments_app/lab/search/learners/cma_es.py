@@ -11,22 +11,12 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from ...core.settings import setting
-from .learner import Learner, Search, Space
+from .learner import LocalLearner, Search, Space
 
 
-class CmaEs(Learner):
+class CmaEs(LocalLearner):
     title = "CMA-ES"
     packages = ("cma",)
-
-    learning_sigma: float = setting(
-        0.5,
-        "Learning step (σ)",
-        "How far from its start CMA-ES looks at first.",
-        paper="0.5",
-        ge=0.001,
-        le=10,
-    )
 
     def begin(self, space: Space, rng: Generator) -> Search:
         return _Strategy(space.start, self.learning_sigma, rng)

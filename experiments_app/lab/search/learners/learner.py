@@ -7,6 +7,7 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from ...core.parts import Part, PartRegistry
+from ...core.settings import setting
 
 
 class Space(NamedTuple):
@@ -43,6 +44,19 @@ class Learner(Part):
     @abstractmethod
     def begin(self, space: Space, rng: Generator) -> Search:
         """Every random number must come from `rng`."""
+
+
+class LocalLearner(Learner):
+    """One that begins by looking around its start."""
+
+    learning_sigma: float = setting(
+        0.5,
+        "Learning step (σ)",
+        "How far from its start the learner looks at first.",
+        paper="0.5",
+        ge=0.001,
+        le=10,
+    )
 
 
 LEARNERS = PartRegistry[Learner]("learner", Learner)
