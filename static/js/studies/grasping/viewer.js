@@ -8,6 +8,7 @@ export function createViewer(element) {
   const grid = html("div", { class: "tiles" });
   const reach = createReach(grid);
   element.replaceChildren(html("div", { class: "gripper-viewer" }, grid), reach.player.element);
+  reach.player.showIn(element);
 
   function show({ description }) {
     if (!grid.children.length) reach.play();

@@ -33,6 +33,7 @@ export function createViewer(element) {
   });
   screen.element.append(legend);
   element.replaceChildren(screen.element, player.element, warning);
+  player.showIn(element);
 
   return {
     screen,
@@ -40,6 +41,7 @@ export function createViewer(element) {
 
     /** Calls back with the replay's time, now and whenever it changes. */
     onTime(follow) {
+      player.showIn(document.body); // a follower may be anywhere on the page
       followers.push(follow);
       follow(now);
     },

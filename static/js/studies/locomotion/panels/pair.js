@@ -49,5 +49,7 @@ export function createPair() {
     player.restart(Math.max(...takes.map((take) => take.duration)));
   }
 
-  return { element: html("div", {}, html("div", { class: "walker-pair" }, figures), player.element), show };
+  const element = html("div", {}, html("div", { class: "walker-pair" }, figures), player.element);
+  player.showIn(element);
+  return { element, show };
 }

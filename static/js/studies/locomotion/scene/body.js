@@ -3,6 +3,7 @@
 import * as THREE from "three";
 
 import { kindOf } from "../words.js";
+import { release } from "./renderer.js";
 
 const LARGEST_ROUNDING = 0.004; // metres
 const EDGE_SHADE = 0.55; // how far an edge's colour goes from the fill to the outline
@@ -29,11 +30,11 @@ function roundedBox(size, fill, outline) {
 /** Points to the robot's front, as in its picture. */
 function arrow(core, colour) {
   const corners = [
-    [0, 24],
-    [-18, -18],
-    [0, -8],
-    [18, -18],
-  ].map((mm) => new THREE.Vector2(...mm).divideScalar(1000));
+    [0, 0.27],
+    [-0.2, -0.2],
+    [0, -0.09],
+    [0.2, -0.2],
+  ].map(([x, y]) => new THREE.Vector2(x * core.size[0], y * core.size[1]));
   const mesh = new THREE.Mesh(
     new THREE.ShapeGeometry(new THREE.Shape(corners)),
     new THREE.MeshBasicMaterial({ color: colour }),
@@ -56,7 +57,7 @@ export function createBody(boxes, skeleton, colour) {
     const mesh = new THREE.Mesh(shapes.get(key), plain);
     mesh.castShadow = true;
     mesh.userData.module = box.module;
-    skeleton.parts[index].add(mesh);
+    skeleton.parts[index].clear().add(mesh);
     return mesh;
   });
   meshes[0].add(arrow(boxes[0], colour("core-outline").lerp(colour("core"), 0.25)));
@@ -67,6 +68,11 @@ export function createBody(boxes, skeleton, colour) {
         mesh.material = !modules.length || modules.includes(mesh.userData.module) ? plain : faded;
     },
     moduleAt: (raycaster) => raycaster.intersectObjects(meshes, false)[0]?.object.userData.module,
-    materials: [plain, faded],
+
+    /** Another body may have taken over the skeleton by now, so its scene cannot do this. */
+    dispose() {
+      for (const mesh of meshes) release(mesh);
+      for (const material of [plain, faded]) material.dispose();
+    },
   };
 }

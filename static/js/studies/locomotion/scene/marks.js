@@ -1,12 +1,11 @@
-// What is drawn on the ground: the trail, the start and the target.
+// What is drawn on the ground: the trail, the start and the places to reach.
 
 import * as THREE from "three";
 
 import { groundHeight } from "./ground.js";
 
 const CORNERS_PER_STROKE = 6;
-const DASH = 0.025; // metres
-const FLAG_HEIGHT = 0.12;
+const MOST_DASHES = 2000; // between two flags
 
 const paint = (geometry, color) =>
   new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ color, side: THREE.DoubleSide }));
@@ -45,15 +44,26 @@ export function createTrail(recording, terrain, width, colour) {
   return { mesh, drawUpTo };
 }
 
-/** A flag, and a dashed line to it from the start, since it is mostly out of sight. */
-export function createTarget([x, y], terrain, width, colour) {
-  const count = Math.max(1, Math.round(Math.hypot(x, y) / DASH));
-  const way = Array.from({ length: count + 1 }, (_, index) => [(x * index) / count, (y * index) / count]);
-  const dashes = steps(way).filter((_, index) => index % 2);
-  const lines = strokes([...dashes, ...ring([x, y], 0.03), ...ring([x, y], 0.06)], terrain, width / 1.5);
-  const pole = new THREE.BoxGeometry(0.004, 0.004, FLAG_HEIGHT).translate(0, 0, FLAG_HEIGHT / 2);
-  const pennant = new THREE.CircleGeometry(0.028, 3).rotateX(Math.PI / 2).translate(0.014, 0, FLAG_HEIGHT - 0.025);
-  const flag = new THREE.Group().add(paint(pole, colour("target")), paint(pennant, colour("target")));
-  flag.position.set(x, y, groundHeight(terrain, x, y));
-  return new THREE.Group().add(paint(lines, colour("target")), flag);
+function dashes([from, to], length) {
+  const [start, end] = [new THREE.Vector2(...from), new THREE.Vector2(...to)];
+  const count = THREE.MathUtils.clamp(Math.round(start.distanceTo(end) / length), 1, 2 * MOST_DASHES);
+  const way = Array.from({ length: count + 1 }, (_, index) => start.clone().lerp(end, index / count).toArray());
+  return steps(way).filter((_, index) => index % 2);
+}
+
+function flag([x, y], terrain, height, colour) {
+  const pole = new THREE.BoxGeometry(1 / 30, 1 / 30, 1).translate(0, 0, 0.5);
+  const pennant = new THREE.CircleGeometry(0.24, 3).rotateX(Math.PI / 2).translate(0.12, 0, 0.79);
+  const group = new THREE.Group().add(paint(pole, colour), paint(pennant, colour));
+  group.position.set(x, y, groundHeight(terrain, x, y));
+  group.scale.setScalar(height);
+  return group;
+}
+
+/** A flag at each place, and a dashed way through them from the start, since they are mostly out of sight. */
+export function createGoals(places, terrain, width, colour) {
+  const way = steps([[0, 0], ...places]).flatMap((leg) => dashes(leg, 8 * width));
+  const rings = places.flatMap((place) => [...ring(place, 10 * width), ...ring(place, 20 * width)]);
+  const lines = paint(strokes([...way, ...rings], terrain, width / 1.5), colour("target"));
+  return new THREE.Group().add(lines, ...places.map((place) => flag(place, terrain, 40 * width, colour("target"))));
 }

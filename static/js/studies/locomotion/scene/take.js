@@ -26,6 +26,7 @@ export class Take {
   /** `scene` is a replay, or a description, whose robot stands at rest. */
   constructor(scene) {
     this.scene = scene;
+    this.goals = scene.waypoints ?? (scene.target ? [scene.target] : []);
     this.skeleton = new Skeleton(scene);
     this.recording = scene.recording ? new Recording(scene) : null;
     this.duration = this.recording?.duration ?? 0;
@@ -61,8 +62,8 @@ export class Take {
   }
 
   #turn() {
-    const { terrain, target } = this.scene;
-    if (terrain.kind === "tilted") return -Math.PI / 2; // a slope shows best from the side
+    const [target] = this.goals;
+    if (this.scene.terrain.kind === "tilted") return -Math.PI / 2; // a slope shows best from the side
     if (target) return -WAY_ON_SCREEN - Math.atan2(target[1], target[0]);
     const [start, end] = [this.#focus[0], this.#focus.at(-1)];
     return WAY_ON_SCREEN - Math.atan2(end[1] - start[1], end[0] - start[0]);
