@@ -1,7 +1,9 @@
 """Which champion stands for an experiment, and which of its robots are artefacts."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain, zip_longest
 
 from cachetools import LRUCache, cached
 
@@ -27,6 +29,14 @@ def ranked(experiment: Experiment, runs: RunQuerySet) -> RunQuerySet:
     if have_one_scale(experiment):
         return best
     return best.order_by("-condition__position", *best.query.order_by)
+
+
+def in_turn(best_first: Iterable[Run]) -> list[Run]:
+    """Each condition's best, then each one's second best, and so on."""
+    by_condition = defaultdict(list)
+    for run in best_first:
+        by_condition[run.condition_id].append(run)
+    return list(filter(None, chain.from_iterable(zip_longest(*by_condition.values()))))
 
 
 def featured_condition(experiment: Experiment) -> Condition | None:

@@ -21,6 +21,10 @@ class Look(NamedTuple):
         return f"js/studies/{self.name}/"
 
     @property
+    def has_race(self) -> bool:
+        return bool(finders.find(f"{self.scripts}race.js"))
+
+    @property
     def panels(self) -> str:
         return f"studies/{self.name}/panels.html"
 

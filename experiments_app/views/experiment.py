@@ -13,6 +13,7 @@ from ..guards.costly import costly
 from ..lab.core.errors import InputError
 from ..models import Experiment, Role
 from ..reading import champions, discussion
+from ..reading.races import Races
 from . import growth
 from .responses import experiment_page, with_status
 
@@ -35,6 +36,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         data,
         conditions=list(experiment.conditions.all()),
         featured=champions.featured_condition(experiment),
+        race=Races(experiment),
         metrics=experiment.metrics,
         metric=experiment.first_metric,
     )

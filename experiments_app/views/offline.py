@@ -2,10 +2,8 @@
 
 import secrets
 import threading
-from collections import defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
-from itertools import chain, zip_longest
 
 from cachetools import TTLCache, cached
 from django.http import HttpRequest, HttpResponseBase
@@ -25,10 +23,12 @@ from ..models.experiments import ACTIVE
 from ..models.fields import encode
 from ..reading import champions, robots
 from ..reading.looks import look_of
+from ..reading.races import Races
 from .findings import claim_tables, statistics_tables
 
 ENTRY = "js/pages/offline.js"
 PLOTLY = "vendor/plotly-*/plotly-*.min.js"
+MUXER = "vendor/mediabunny-*/mediabunny.min.mjs"
 STYLES = ("vendor/pico-*/pico.min.css", "css/theme.css", "css/site.css", "css/findings.css")
 CHAMPION_BYTES = 20_000_000  # before packing; the lesser champions beyond it are left out
 CACHE_BYTES = 60_000_000
@@ -83,11 +83,14 @@ def offline_page(reader: Reader) -> str:
     cited = {f.example.run_id for claim in found.claims for f in claim.findings if f.example}
     ranked = _ranked_runs(reader)
     saved = _champions(reader, ranked, cited)
+    race = Races(experiment)
+    scripts = ["js/*.js", f"{look.scripts}**/*.js", *([MUXER] if race else [])]
     page = {
         "base": reader.url("overview"),
         "scripts": look.scripts,
         "fileName": file_stem(reader.name),
         "champions": saved,
+        "races": {who: race.line_up(who) for who in race.choices} if race else {},
         "charts": {name: chart for _, each in found.paper_figures for name, chart in each.items()},
         "metrics": {key: _of_metric(each) for key, each in by_metric.items()},
         "files": {
@@ -99,7 +102,7 @@ def offline_page(reader: Reader) -> str:
     content = {
         "page": encode(page),
         "plotly": bundle.text_of(PLOTLY),
-        "modules": bundle.modules(ENTRY, "js/*.js", f"{look.scripts}**/*.js"),
+        "modules": bundle.modules(ENTRY, *scripts),
         "entry": ENTRY,
     }
     context = {
@@ -108,6 +111,7 @@ def offline_page(reader: Reader) -> str:
         "experiment": experiment,
         "study": study,
         "look": look,
+        "race": race,
         "progress": progress_of(experiment),
         "metric": metric,
         "found": found,
@@ -116,7 +120,7 @@ def offline_page(reader: Reader) -> str:
         "champions": [saved[str(run.pk)] for run in ranked if str(run.pk) in saved],
         "left_out": len(ranked) - len(saved),
         "toml": definition.to_toml(),
-        "styles": bundle.text_of(*STYLES, "css/sharing.css", look.styles),
+        "styles": bundle.text_of(*STYLES, "css/sharing.css", "css/race.css", look.styles),
         "logo": bundle.text_of("logo.svg"),
         "unpack": bundle.text_of("js/unpack.js"),
         "packed": bundle.packed(content),
@@ -141,12 +145,8 @@ def _ranked_runs(reader: Reader) -> list[Run]:
 
 def _champions(reader: Reader, ranked: list[Run], cited: Collection[int]) -> dict[str, Json]:
     """By run: those that claims cite, then each condition's best, second best, and so on."""
-    by_condition = defaultdict(list)
-    for run in ranked:
-        by_condition[run.condition_id].append(run)
-    in_turn = filter(None, chain.from_iterable(zip_longest(*by_condition.values())))
     saved, size = {}, 0
-    for run in sorted(in_turn, key=lambda run: run.pk not in cited):
+    for run in sorted(champions.in_turn(ranked), key=lambda run: run.pk not in cited):
         if size > CHAMPION_BYTES:
             break
         if robot := Individual.find(run.pk, run.champion):

@@ -22,8 +22,11 @@ async function fetchJson(url, options) {
 export const fetchRobot = (run, number) => fetchJson(robotUrl({ run, number }, "data"));
 
 /** Resolves to the answer, or rejects with a message that is fit to show and, at the rate limit, `retrySeconds`. */
-export async function ask(robot, kind, options = {}) {
-  let reply = await fetchJson(robotUrl(robot, "ask"), {
+export const ask = (robot, kind, options) => askAt(robotUrl(robot, "ask"), kind, options);
+
+/** As `ask`, at the address of any experiment's robot. */
+export async function askAt(url, kind, options = {}) {
+  let reply = await fetchJson(url, {
     method: "POST",
     headers: { "X-CSRFToken": page.csrf },
     body: JSON.stringify({ kind, options }),

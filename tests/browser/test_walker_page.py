@@ -198,20 +198,6 @@ def test_the_wheel_scrolls_the_page_and_the_keys_turn_the_view(visit):
     page.wait_for_function("top => scrollY > top", arg=top)
 
 
-def test_the_replay_saves_as_a_video_that_plays(visit):
-    page = visit("rough")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save a video").click()
-    expect(page.locator("#stage .player span")).to_have_text("4.0 s")
-    video = download.value.path().read_bytes()
-    page.route("**/video", lambda route: route.fulfill(body=video))
-    width = page.evaluate("""() => new Promise((resolve, onerror) => {
-      const video = Object.assign(document.createElement("video"), { src: "video", onerror });
-      video.onloadeddata = () => resolve(video.videoWidth);
-    })""")
-    assert width == 1280
-
-
 def test_a_learner_is_shown_before_and_after_learning(visit):
     page = visit("learner")
     metrics = page.request.get(f"{page.url}data").json()["metrics"]

@@ -4,6 +4,7 @@ import { drawChart } from "../chart.js";
 import { html, saveFile } from "../dom.js";
 import { outline } from "../outline.js";
 import { page, reportConnection, runUrl } from "../page.js";
+import { mountRace } from "../race-card.js";
 import { showRobot } from "../stage.js";
 import { onView } from "../view.js";
 
@@ -41,6 +42,10 @@ else showRobot({});
 followAddress();
 addEventListener("hashchange", followAddress);
 picker.addEventListener("change", () => location.replace(runUrl(picker.value)));
+mountRace(
+  (who, show) => show(page.races[who]),
+  ({ run, number }) => (page.champions[run]?.number === number && page.champions[run].answers.replay) || null,
+);
 
 onView(["metric"], ({ metric }) => {
   const shown = page.metrics[metric];
