@@ -65,6 +65,14 @@ def test_an_edit_outdates_just_the_kernels_that_could_call_it(root):
     assert call(root, *calls) == [(4, False)] * 3 + [(3, False), (2, False)]
 
 
+def test_the_same_source_in_another_place_is_not_compiled_again(root, tmp_path_factory):
+    write(root, "mine", CALLER.format(SHARED))
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    shutil.copytree(root, elsewhere, copy_function=shutil.copy, dirs_exist_ok=True)
+    assert call(root, "mine") == [(1, False)]
+    assert call(elsewhere, "mine", NUMBA_CACHE_DIR=str(root / "cache")) == [(1, True)]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="the cache is not found by HOME")
 def test_with_no_home_kernels_go_to_the_data_folder_or_are_not_kept(root):
     write(root, "mine", CALLER.format(SHARED))

@@ -1,18 +1,20 @@
 """Numba's decorator, with a disk cache that is keyed on all the source that a kernel may call.
 
-Numba alone would miss an edit to a function that a kernel calls from another file.
+Numba alone would miss an edit to a function that a kernel calls from another file, and would
+compile the same source again for every checkout and virtual environment.
 """
 
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import UserProvidedCacheLocator
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -32,7 +34,7 @@ def _callable_from(file: Path) -> tuple[Path, ...]:
 
 @cache
 def _cache_name(places: tuple[Path, ...]) -> str:
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(numba.__version__.encode())
     for place in places:
         for source in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
             digest.update(source.read_bytes())
@@ -60,6 +62,33 @@ def _cache_folder(name: str) -> Path | None:
     return None
 
 
+class Locator(UserProvidedCacheLocator):
+    """Tells Numba where a kernel is kept: by its module's name, wherever that is installed."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        config: Any = numba.config
+        self._folder = Path(config.CACHE_DIR, function.__module__)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> None:
+        """The name of the cache's folder vouches for the source already."""
+
+
+@contextmanager
+def _caching_in(folder: Path | None) -> Iterator[None]:
+    """Numba reads these settings once, as a function is decorated."""
+    config: Any = numba.config
+    previous = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+    config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder or ""), f"{__name__}.Locator"
+    try:
+        yield
+    finally:
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = previous
+
+
 def kernel(**options: Any) -> Callable[[F], F]:
     """Compile a function. It releases the GIL, so that a worker can renew its lease meanwhile."""
 
@@ -67,13 +96,8 @@ def kernel(**options: Any) -> Callable[[F], F]:
         file = Path(function.__code__.co_filename).resolve()
         # A function that was typed at a prompt has no file.
         folder = _cache_folder(_cache_name(_callable_from(file))) if file.is_file() else None
-        # Numba reads this setting once, as the function is decorated.
-        config: Any = numba.config
-        previous, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")
-        try:
+        with _caching_in(folder):
             compiler = numba.njit(**{"cache": bool(folder), "nogil": True, **options})
             return cast(F, compiler(function))
-        finally:
-            config.CACHE_DIR = previous
 
     return compile_cached
