@@ -20,9 +20,13 @@ for variable in ("DATABASE_URL", "BROKER_URL"):
 os.environ.pop("EVOSITE_URL", None)
 
 from evosite.settings import *  # noqa: E402, F403
-from evosite.settings import DATA_DIR, DATABASES  # noqa: E402
+from evosite.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
 ALLOWED_HOSTS = ["testserver", "localhost"]
+MIDDLEWARE = [
+    "tests.support.static_files.ListedOnce" if each.startswith("servestatic.") else each
+    for each in MIDDLEWARE
+]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, since threads and locks behave differently on a database in memory.
