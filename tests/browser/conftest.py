@@ -3,9 +3,22 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import program
 from tests.support.patience import PATIENCE_SECONDS
-from tests.support.site import Site
+from tests.support.site import SLOW_WORKERS, Site
 
-QUIET = ["--disable-background-networking", "--disable-component-update"]
+# Chromium reads only the last such list, so this repeats those of Playwright's that matter here.
+UNWANTED_FEATURES = (
+    *("AimEnabled", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+    *("AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades"),
+    *("LensOverlay", "MediaRouter", "PaintHolding", "ThirdPartyStoragePartitioning"),
+    # Each window would load its address bar's menus, which cost more than most of our pages.
+    *("InitialWebUI", "WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+)
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
+]
 PATIENCE_MS = 1000 * PATIENCE_SECONDS
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -23,7 +36,7 @@ def browser():
 def site(tmp_path_factory):
     """One server with two workers for all browser tests. A test cancels what it leaves running."""
     program("chromium")
-    with Site(tmp_path_factory.mktemp("site") / "data") as running:
+    with Site(tmp_path_factory.mktemp("site") / "data", **SLOW_WORKERS) as running:
         yield running
 
 

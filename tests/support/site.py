@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import httpx
 import psutil
@@ -16,6 +17,7 @@ from .patience import PATIENCE_SECONDS, wait_for
 
 USERNAME, PASSWORD = "founder", "a long pass phrase"
 EVOSITE = (sys.executable, "-m", "evosite")
+SLOW_WORKERS = {"PYTHONPATH": str(Path(__file__).with_name("slow_workers"))}
 
 
 def free_port():
@@ -102,6 +104,10 @@ class Site:
     def stop(self):
         self.process.send_signal(signal.SIGTERM)
         return self.process.wait(PATIENCE_SECONDS)
+
+    def slow_down(self, times):
+        """From their next job on, `SLOW_WORKERS` take that many times as long, mostly asleep."""
+        (self.data / "slowness").write_text(str(times))
 
     def cookie(self, kind):
         """The name and value of "sessionid" or "csrftoken", to whose name each site adds."""

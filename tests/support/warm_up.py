@@ -8,7 +8,7 @@ CHORES = [
     STUDY.format("grasping"),  # this takes as long as all the rest
     STUDY.format("locomotion")
     + "; import django; django.setup()"
-    + "; import evosite.asgi, evosite.urls, celery.apps.worker, cma, scipy.stats, uvicorn",
+    + "; import evosite.asgi, evosite.urls, celery.apps.worker, cma, scipy.optimize, uvicorn",
 ]
 
 
