@@ -72,7 +72,7 @@ ENGINES = {
         "bullet",
         {
             SpeedServo: Tuning(Precision(12, 50, 4e-5), (2.8e-3, 1.5e-4, 4e-5)),
-            PositionServo: Tuning(Precision(5, 50, 0.002), (2.8e-3, 1.5e-4, 4e-5)),
+            PositionServo: Tuning(Precision(5, 50, 0.002), (1.9e-3, 5e-4, 0)),
         },
     ),
     "mujoco": EngineInfo(
@@ -81,7 +81,7 @@ ENGINES = {
         "mujoco",
         {
             SpeedServo: Tuning(Precision(10, 50, 0.005), (2.3e-4, 4.6e-5, 1e-6)),
-            PositionServo: Tuning(Precision(5, 100, 0.002), (4e-4, 1e-4, 2e-6)),
+            PositionServo: Tuning(Precision(5, 100, 0.002), (4e-4, 7e-5, 0)),
         },
     ),
 }

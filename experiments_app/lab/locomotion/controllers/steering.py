@@ -20,18 +20,19 @@ def steered(drive: Drive, robot: Robot, course: Course) -> Drive:
 
     def steer(time: float, senses: Senses) -> Floats:
         nonlocal reached
-        targets, (x, y, *_) = np.asarray(drive(time, senses)), senses.core_pose().tolist()
-        reached = reached_now(course, reached, x, y)
+        targets, pose = np.asarray(drive(time, senses)), senses.core_pose().tolist()
+        reached = reached_now(course, reached, pose[0], pose[1])
         if reached == len(course):
             return targets
-        last = course[reached - 1] if reached else (0.0, 0.0)
-        # Positive while the core is to the right of the line from the last point to the next.
-        astray = math.remainder(_bearing(last, course[reached]) - _bearing(last, (x, y)), math.tau)
-        damping = (1 - abs(astray) / math.pi) ** SHARPNESS
-        return np.where(left if astray > 0 else right, damping * targets, targets)
+        turn = _turn_to(course[reached], pose)
+        damping = (1 - abs(turn) / math.pi) ** SHARPNESS
+        return np.where(left if turn > 0 else right, damping * targets, targets)
 
     return steer
 
 
-def _bearing(origin: Point, point: Point) -> float:
-    return math.atan2(point[1] - origin[1], point[0] - origin[0])
+def _turn_to(point: Point, pose: list[float]) -> float:
+    """From the core's front to the point, anticlockwise from above, within ±π."""
+    x, y, _, qx, qy, qz, qw = pose
+    heading = math.atan2(1 - 2 * (qx * qx + qz * qz), 2 * (qx * qy - qw * qz))
+    return math.remainder(math.atan2(point[1] - y, point[0] - x) - heading, math.tau)

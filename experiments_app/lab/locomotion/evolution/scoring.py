@@ -1,6 +1,5 @@
 """From a trial to a speed and a fitness."""
 
-import math
 from dataclasses import replace
 from typing import NamedTuple, cast
 
@@ -11,7 +10,7 @@ from ..body.modules import Body
 from ..design import Design
 from ..settings import LocomotionSettings
 from ..tasks.functions import own_fitness
-from ..tasks.task import CM_PER_M, Walk
+from ..tasks.task import CM_PER_M, Walk, defined
 
 SELF_TOUCHING = "parts of its body overlap at rest"
 
@@ -50,8 +49,3 @@ def score_of(design: Design, body: Body, trial: Trial, *, measured: bool = False
     measures = {key: defined(metric.measure(walk)) for key, metric in metrics.items()}
     note = f"{judge} gave it none" if fitness is None else ""
     return Score(walk.speed, fitness, note, measures or None)
-
-
-def defined(value: float | None) -> float | None:
-    """As JSON can hold it."""
-    return None if value is None or not math.isfinite(value) else float(value)

@@ -30,7 +30,7 @@ Value = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 
 
 class _Fields(StrictModel):
-    kit: Literal["robogen", "revolve2"] | None = None
+    kit: Literal["robogen", "revolve2"] = "robogen"
     body: list[Any]
     controller: str = ""
     oscillators: tuple[tuple[Value, Value, Value], ...] | None = None
@@ -100,7 +100,7 @@ def from_document(document: Any) -> WalkerFile:
     # As tuples they may be longer than the lists that people type.
     fields = _Fields.parse({k: tuple(v) if isinstance(v, list) else v for k, v in document.items()})
     body, settings = body_from_json(fields.body), lower_keys(fields.settings)
-    if fields.kit:
+    if "kit" in fields.model_fields_set:
         settings["kit"] = fields.kit
     kit = KITS.get(str(settings.setdefault("kit", "robogen")).lower(), KITS["robogen"])
     check_fits(body, kit)

@@ -34,6 +34,7 @@ class Scene(TypedDict):
     terrain: Json  # see physics.world.World.to_json
     target: list[float] | None  # x and y, if that is the task
     waypoints: list[list[float]]  # in turn, if they are the task
+    steers: bool  # it senses where those are
     hinge_range: float  # radians, either way
     tracked_point: str  # a recording has the core in `positions`, the centre of mass in `path`
 
@@ -54,6 +55,7 @@ def scene(design: Design, walker: Phenotype) -> Scene:
         "terrain": settings.world.to_json(),
         "target": list(target) if target else None,
         "waypoints": [] if target else [list(point) for point in design.task.course],
+        "steers": bool(design.task.course) and design.controller.steers,
         "hinge_range": walker.kit.servo.range,
         "tracked_point": settings.tracked_point,
     }

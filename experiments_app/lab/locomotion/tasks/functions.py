@@ -1,12 +1,11 @@
 """Users' own fitness functions, which installed packages offer by entry point."""
 
-import math
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from ...core.errors import InputError, Problem
-from .task import Walk
+from .task import Walk, defined
 
 ENTRY_POINT_GROUP = "evosite.fitness"
 
@@ -27,8 +26,7 @@ def find_function(name: str) -> EntryPoint:
 def own_fitness(name: str, walk: Walk) -> float | None:
     """None, or a number that is not finite, gives the trial no fitness."""
     try:
-        value = _load(name)(walk)
-        return None if value is None or not math.isfinite(value) else float(value)
+        return defined(_load(name)(walk))
     except InputError:
         raise
     except Exception as error:

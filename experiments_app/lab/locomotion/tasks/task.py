@@ -1,5 +1,6 @@
 """What a task is: it scores a trial, for evolution and for the trust check alike."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -31,6 +32,11 @@ class Walk:
     @cached_property
     def descriptors(self) -> Mapping[str, float]:
         return descriptors(self.body)
+
+
+def defined(value: float | None) -> float | None:
+    """As JSON can hold it."""
+    return None if value is None or not math.isfinite(value) else float(value)
 
 
 class Task(Part):

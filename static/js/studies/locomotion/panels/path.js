@@ -16,13 +16,14 @@ function squareAround(points) {
   return { left, bottom, right: left + side, top: bottom + side, side };
 }
 
-export function pathMap(recording, target, { onTime, seek }) {
+export function pathMap(recording, { target, waypoints }, { onTime, seek }) {
   const { name, path } = recording.tracked;
   const [start, end] = [path[0], path.at(-1)];
   const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-  // A far target would shrink the path to a dot, so it gets only the line toward it.
-  const isNear = target && apart(start, target) < 4 * apart(start, end);
-  const { left, bottom, right, top, side } = squareAround(isNear ? [...path, target] : path);
+  const course = target ? [target] : waypoints;
+  // A far place would shrink the path to a dot, so it gets only the line toward it.
+  const near = course.filter((place) => apart(start, place) < 4 * apart(start, end));
+  const { left, bottom, right, top, side } = squareAround([...path, ...near]);
   const step = roundStep(side, 8);
   const grid = [
     ...ticks(left, right, step).map((x) =>
@@ -63,7 +64,8 @@ export function pathMap(recording, target, { onTime, seek }) {
       onclick: seekNearest,
     },
     svg("path", { class: "rule", d: grid.join("") }),
-    target && [svg("path", { class: "target dashed", d: through([start, target]) }), dot("target", target)],
+    course.length > 0 && svg("path", { class: "target dashed", d: through([start, ...course]) }),
+    course.map((place) => dot("target", place)),
     svg("path", { class: "trace", d: through(path) }),
     dot("start", start),
     now,

@@ -5,7 +5,7 @@ import { decimal, degrees, kindOf, moduleName } from "../words.js";
 import { percent, stretched, through, timeAxis } from "./plot.js";
 
 const ROWS_IN_SIGHT = 16;
-const ANGLE_RANGE = [-0.9, 0.9]; // radians: a little beyond where a hinge stops
+const BEYOND_THE_STOPS = 1.15;
 
 /** The stretches of frames in which a module touches the ground, as [first, one past the last]. */
 function touchingSpells(recording, module) {
@@ -18,7 +18,8 @@ function touchingSpells(recording, module) {
   return spells;
 }
 
-function angleRows(recording, { hinges }, onTime) {
+function angleRows(recording, { hinges, hinge_range }, onTime) {
+  const range = [-BEYOND_THE_STOPS * hinge_range, BEYOND_THE_STOPS * hinge_range];
   const values = hinges.map(() => html("span"));
   onTime((seconds) => {
     recording.sample(recording.angles, seconds).forEach((angle, hinge) => {
@@ -30,7 +31,7 @@ function angleRows(recording, { hinges }, onTime) {
       class: "angle",
       d: through(recording.angles.map((angles, frame) => [frame, angles[hinge]])),
     });
-    return { module, value: values[hinge], plot: stretched([0, recording.frames - 1], ANGLE_RANGE, curve) };
+    return { module, value: values[hinge], plot: stretched([0, recording.frames - 1], range, curve) };
   });
 }
 
@@ -83,7 +84,7 @@ export function timelines(recording, description, pointer, { onTime, seek }) {
   return [
     timeline(
       "Hinge angles",
-      "A row spans a hinge’s range, ±45°. Click to go to a moment.",
+      `A row spans a hinge’s range, ±${decimal(degrees(description.hinge_range), 0)}°. Click to go to a moment.`,
       angleRows(recording, description, onTime),
     ),
     timeline(

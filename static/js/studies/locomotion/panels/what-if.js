@@ -10,8 +10,8 @@ import { awaitAnswer } from "./slots.js";
 const LEAST_SEEN = 80; // pixels of an outcome: its scores
 
 /** Group → label → options, of the changes that make a difference to this robot. */
-function offers({ brain, terrain }) {
-  const senses = brain.feedback && brain.connections.some(({ source, target }) => source !== target);
+function offers({ brain, terrain, steers }) {
+  const senses = steers || (brain.feedback && brain.connections.some(({ source, target }) => source !== target));
   return {
     Brain: {
       ...(hasLearned(brain) && { "Undo learning": { before_learning: true } }),
