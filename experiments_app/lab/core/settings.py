@@ -39,6 +39,7 @@ class When(NamedTuple):
     key: str
     one_of: tuple[str, ...] = ()
     at_least: float = 0
+    otherwise: "When | None" = None  # in `counts`: another way for the setting to count
 
     def holds(self, value: Any) -> bool:
         if not self.one_of:
@@ -47,7 +48,9 @@ class When(NamedTuple):
 
     @property
     def wanted(self) -> str:
-        return " or ".join(f"“{each}”" for each in self.one_of) or f"at least {self.at_least:g}"
+        own = " or ".join(f"“{each}”" for each in self.one_of) or f"at least {self.at_least:g}"
+        other = self.otherwise
+        return f"{own}, or {other.key} is {other.wanted}" if other else own
 
 
 class Proposal(NamedTuple):
@@ -265,12 +268,14 @@ class Settings(StrictModel):
             return [*(more for when in rules.get(key, ()) for more in unmet(when.key)), *own]
 
         def holds(when: When) -> bool:
+            if when.otherwise and holds(when.otherwise):
+                return True
             try:
                 return when.holds(cls.typed(when.key, values.get(when.key, defaults[when.key])))
             except ValueError:
                 return True
 
-        return {key: waiting for key in rules if (waiting := unmet(key))}
+        return {key: [*dict.fromkeys(waiting)] for key in rules if (waiting := unmet(key))}
 
     def without_inert(self) -> Self:
         """The same experiment, with every setting that has no effect at its default."""

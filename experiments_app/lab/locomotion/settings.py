@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import ValidationInfo, field_validator
+from pydantic import ValidationInfo, field_validator, model_validator
 
 from ..core.composed import ComposedSettings, with_parts
 from ..core.errors import InputError, Problem
@@ -23,6 +23,7 @@ from .classics import NAMED_BODIES
 from .controllers.controller import CONTROLLERS
 from .encodings.encoding import ENCODINGS
 from .formats.walker_file import check_fits, check_for_slips, is_ours, read_walker
+from .metrics import axes
 from .metrics.columns import objection_to_metric, objection_to_selection
 from .metrics.metric import METRICS
 from .tasks.functions import find_function, installed_functions
@@ -69,7 +70,7 @@ class WalkerSettings(ComposedSettings):
     population: int = setting(
         100,
         "Population",
-        "How many robots live at a time.",
+        "How many robots live at a time. Under MAP-Elites, how many the run starts with.",
         group=EVOLUTION,
         unit="robots",
         paper="100",
@@ -101,7 +102,7 @@ class WalkerSettings(ComposedSettings):
     selection: str = setting(
         "tournament",
         "Selection",
-        "Who breeds and who survives. AFPO shelters young lineages from old ones.",
+        "Who survives. AFPO shelters young lineages; MAP-Elites keeps the best of each kind.",
         group=EVOLUTION,
         paper="tournaments",
     )
@@ -327,6 +328,7 @@ class WalkerSettings(ComposedSettings):
         kit = str(values.get("kit", of_file.get("kit"))).strip().lower()
         encoding = str(values.get("encoding")).strip().lower()
         found = ENCODING_DEFAULTS.get(encoding, {}) | KIT_DEFAULTS.get(kit, {}) | of_file
+        found |= axes.implied(found | dict(values))
         return {key: value for key, value in found.items() if key in cls.model_fields}
 
     @classmethod
@@ -340,6 +342,8 @@ class WalkerSettings(ComposedSettings):
             return {name: ENGINES[name].label for name in installed_engines()}
         if key == "fitness_function":
             return {"": "The task's own"} | {name: name for name in sorted(installed_functions())}
+        if key in axes.KEYS:
+            return axes.choices()
         return None
 
     @classmethod
@@ -363,7 +367,7 @@ class WalkerSettings(ComposedSettings):
             raise InputError(problems)
 
     def launch_problems(self) -> list[Problem]:
-        problems = super().launch_problems() + self.missing_software()
+        problems = super().launch_problems() + self.missing_software() + axes.problems(self)
         least = math.ceil(100 * GRIP_TO_EVOLVE * self.world.sliding_friction) / 100
         if self.friction < least:
             message = f"should be at least {least:g} at this tilt, or sliding counts as walking"
@@ -373,6 +377,11 @@ class WalkerSettings(ComposedSettings):
         except InputError as error:
             problems.append(Problem(("robot_file",), str(error)))
         return problems
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_map_records_its_axes(cls, values: Json) -> Json:
+        return axes.recording_them(cls.implied(values) | values)
 
     @field_validator("robot_file")
     @classmethod

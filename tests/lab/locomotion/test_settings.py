@@ -15,6 +15,7 @@ from tests.support.definitions import walkers
 
 GECKO, SNAKE = (write_robot(CLASSICS[name], name) for name in ("gecko", "snake"))
 LEARNING = {"learning_trials": 5, "population": 4, "offspring": 2, "generations": 2}
+MAP = {"selection": "map-elites"}
 CPG = {"body": "gecko", "controller": "cpg"}
 # Setting → its other value, and the settings under which it counts.
 OF_THE_SEARCH = {
@@ -22,6 +23,12 @@ OF_THE_SEARCH = {
     "offspring": (5, {}),
     "generations": (4, {}),
     "selection": ("afpo", {}),
+    "parents": ("uniform", {}),
+    "map_x": ("symmetry", MAP),
+    "map_y": ("speed", MAP),
+    "map_bins": (2, MAP),
+    "map_x_range": ((40, 50), MAP),
+    "map_y_range": ((20, 30), MAP),
     "tournament_size": (6, {}),
     "crossover_rate": (0.1, {}),
     "mutation_rate": (0, {"offspring": 12}),
@@ -190,7 +197,7 @@ def test_the_paper_preset_is_the_papers_design():
         ({"tilt_degrees": 10}, "settings.tilt_degrees: has no effect.* terrain is “tilted”$"),
         ({"inheritance": "lamarckian"}, "only when learning_trials is at least 1$"),
         ({"learning_sigma": 2}, "only when learning_trials is at least 1$"),
-        ({"tournament_size": 3, "selection": "afpo"}, "only when selection is “tournament”$"),
+        ({"tournament_size": 3, "selection": "afpo"}, "only when selection is .*“tournament”$"),
         ({"target_x": 2}, "only when task is “target”$"),
         ({"genotype_file": WALKERS[0]["genotype"], "body": "snake"}, "body is “evolved”$"),
     ],
