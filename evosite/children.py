@@ -76,7 +76,7 @@ def _warm_pages() -> None:
         for robot in robots.order_by()[:1]:
             picture(study, robot.run.condition.settings, robot.record)
     connection.close()
-    import_module("scipy.stats")
+    import_module("scipy.optimize")  # for the findings
 
 
 def worker(experiment_id: str = "") -> None:

@@ -1,5 +1,7 @@
 """The `evosite` command."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -23,6 +25,10 @@ def configure() -> None:
     # There is a worker per core already.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # Looking for garbage among what was just imported would take a quarter of a start, and more
+    # at the exit.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def manage(argv: list[str]) -> None:
