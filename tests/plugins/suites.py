@@ -10,6 +10,8 @@ CONTRACTS = {
     parts.Task: contracts.TaskContract,
     parts.RobotMetric: contracts.RobotMetricContract,
     parts.PopulationMetric: contracts.PopulationMetricContract,
+    parts.BirthMetric: contracts.BirthMetricContract,
+    parts.BodiesMetric: contracts.BodiesMetricContract,
 }
 
 
