@@ -45,9 +45,9 @@ def test_a_walker_experiment_is_made_in_the_form_and_watched_live(page):
 
     canvas = page.locator("#stage canvas")
     at_rest = canvas.screenshot()
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator(".player span")).to_have_text(re.compile(r"^([2-9]|\d\d)\."))
-    page.locator(".player").get_by_role("button", name="Pause").click()
+    page.locator("#stage").get_by_role("button", name="Play").click()
+    expect(page.locator("#stage .player span")).to_have_text(re.compile(r"^([2-9]|\d\d)\."))
+    page.locator("#stage").get_by_role("button", name="Pause").click()
     assert canvas.screenshot() != at_rest
 
 

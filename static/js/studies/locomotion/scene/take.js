@@ -26,7 +26,7 @@ export class Take {
   /** `scene` is a replay, or a description, whose robot stands at rest. */
   constructor(scene) {
     this.scene = scene;
-    this.goals = scene.waypoints ?? (scene.target ? [scene.target] : []);
+    this.goals = scene.waypoints?.length ? scene.waypoints : [scene.target].filter(Boolean);
     this.skeleton = new Skeleton(scene);
     this.recording = scene.recording ? new Recording(scene) : null;
     this.duration = this.recording?.duration ?? 0;
