@@ -31,5 +31,11 @@ def _schema(study: Study[Any]) -> Json:
     own = {"name": top["name"], "replicates": top["replicates"], **settings["properties"]}
     top["study"]["const"] = study.name
     top["settings"] |= {"properties": settings["properties"], "additionalProperties": False}
-    top["conditions"]["items"] = settings | {"properties": own, "required": ["name"]}
+    levels = {
+        key: {"type": "array", "items": each, "minItems": 1, "uniqueItems": True}
+        for key, each in settings["properties"].items()
+    }
+    top["factors"] |= {"properties": levels, "additionalProperties": False}
+    for table in ("conditions", "cells"):
+        top[table]["items"] = settings | {"properties": own, "required": ["name"]}
     return outline | {"title": study.title, "description": study.summary}

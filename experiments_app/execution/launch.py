@@ -11,9 +11,11 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from ..lab import catalog
+from ..lab import definition as design
 from ..lab.core.errors import InputError
+from ..lab.core.records import Json
 from ..lab.core.results import Status
-from ..lab.definition import Definition
+from ..lab.definition import MAX_CONDITIONS, Definition
 from ..models import Condition, Experiment, Job, Run
 from . import lifecycle, plans
 from .extension import set_length
@@ -45,17 +47,24 @@ def store_definition(definition: Definition, **fields: Any) -> Experiment:
         **fields,
     )
     Condition.objects.bulk_create(
-        Condition(
-            experiment=experiment,
-            position=position,
-            name=condition.name,
-            replicates=condition.replicates,
-            values=condition.settings.model_dump(mode="json"),
-            own=condition.own,
-        )
+        _stored(experiment, position, condition)
         for position, condition in enumerate(definition.conditions)
     )
     return experiment
+
+
+def _stored(experiment: Experiment, position: int, condition: design.Condition) -> Condition:
+    return Condition(
+        experiment=experiment,
+        position=position,
+        name=condition.name,
+        replicates=condition.replicates,
+        # A dump leaves out a plug-in's setting where it does not count, though it is a level.
+        values=condition.settings.model_dump(mode="json") | condition.levels,
+        own=condition.own,
+        levels=condition.levels,
+        row=condition.row,
+    )
 
 
 def grow(
@@ -63,10 +72,11 @@ def grow(
     conditions: QuerySet[Condition],
     replicates: int | None = None,
     generations: int | None = None,
+    levels: Json | None = None,
 ) -> Plan:
-    """Add `replicates`, or go on to `generations`, as if they had been asked for at the start."""
+    """Add `replicates` or `levels`, or go on to `generations`, as if asked for at the start."""
     with resizing(experiment):
-        plan = plans.change(experiment, conditions, replicates, generations)
+        plan = plans.change(experiment, conditions, replicates, generations, levels)
         if shorter := next((each for each in plan.changes if each.is_shorter), None):
             raise InputError(
                 f"“{shorter.condition.name}” already has {shorter.before.generations:,} "
@@ -103,14 +113,11 @@ def resizing(experiment: Experiment) -> Iterator[None]:
 def carry_out(plan: Plan) -> Plan:
     experiment = plan.experiment
     before = experiment.definition()
+    _discard_spare_runs(plan, before)
     for change in plan.changes:
-        if change.after.replicates < change.before.replicates:
-            _discard_spare_runs(change.condition, change.after.replicates)
         if change.is_longer or change.is_shorter:
             set_length(change.condition, change.after.generations)
-    for position, wanted in enumerate(plan.target.conditions):
-        stored = experiment.conditions.filter(position=position)
-        stored.update(replicates=wanted.replicates, own=wanted.own)
+    _arrange_conditions(plan)
     Experiment.lock(
         experiment.pk,
         overridden=plan.target.overridden,
@@ -128,17 +135,36 @@ def carry_out(plan: Plan) -> Plan:
     return plan
 
 
-def _discard_spare_runs(condition: Condition, replicates: int) -> None:
+def _discard_spare_runs(plan: Plan, before: Definition) -> None:
     """They move to a hidden experiment, which `sweep` removes like any deleted one."""
-    spare = condition.runs.filter(replicate__gt=replicates)
-    Job.objects.filter(run__in=spare).delete()
-    hidden = store_definition(condition.experiment.definition(), discard_at=Now())
-    spare.update(
-        experiment=hidden,
-        condition=hidden.conditions.get(position=condition.position),
-        source=None,
-        status=Status.CANCELLED,
-    )
+    kept = dict.fromkeys(plan.removed, 0) | {
+        each.condition: each.after.replicates
+        for each in plan.changes
+        if each.after.replicates < each.before.replicates
+    }
+    if not kept:
+        return
+    hidden = store_definition(before, discard_at=Now())
+    for condition, replicates in kept.items():
+        spare = condition.runs.filter(replicate__gt=replicates)
+        Job.objects.filter(run__in=spare).delete()
+        spare.update(
+            experiment=hidden,
+            condition=hidden.conditions.get(position=condition.position),
+            source=None,
+            status=Status.CANCELLED,
+        )
+
+
+def _arrange_conditions(plan: Plan) -> None:
+    """The cells of a new level stand among the others, just as a file would order them."""
+    conditions = plan.experiment.conditions
+    conditions.filter(pk__in=[each.pk for each in plan.removed]).delete()
+    conditions.update(position=F("position") + MAX_CONDITIONS)  # so that no two ever share one
+    for position, wanted in enumerate(plan.target.conditions):
+        stored = conditions.filter(name=wanted.name)
+        if not stored.update(position=position, replicates=wanted.replicates, own=wanted.own):
+            _stored(plan.experiment, position, wanted).save()
 
 
 def _create_missing_runs(experiment: Experiment, definition: Definition) -> None:

@@ -1,6 +1,6 @@
 """What a change of an experiment's size would do and cost. Making a plan changes nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,12 +9,13 @@ from django.db.models import F, Q, QuerySet, Sum
 from ..lab import catalog
 from ..lab import definition as design
 from ..lab.core.errors import InputError, Problem
+from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..lab.core.words import counted
-from ..lab.definition import MAX_REPLICATES, Definition
+from ..lab.definition import Definition
 from ..models import Condition, Experiment, Run
 from ..models.experiments import UNFINISHED
-from . import endings, extension, versions
+from . import endings, extension, targets, versions
 from .progress import progress_of
 
 # The estimate counts as much as this much timing. Brief runs are mostly their start-up.
@@ -82,14 +83,16 @@ class Plan:
     experiment: Experiment
     target: Definition
     changes: list[Change]
-    cpu_seconds: float  # that the changed conditions will then still need
+    added: list[design.Condition]  # the cells of a new level
+    removed: list[Condition]
+    cpu_seconds: float  # that the changed and added conditions will then still need
     seconds: float | None  # the same on the clock, if a worker is connected
     notes: list[str]
     warnings: list[str]
 
     @property
     def discards(self) -> bool:
-        return any(
+        return bool(self.removed) or any(
             each.is_shorter or each.after.replicates < each.before.replicates
             for each in self.changes
         )
@@ -100,18 +103,25 @@ def change(
     conditions: QuerySet[Condition],
     replicates: int | None,
     generations: int | None,
+    levels: Json | None = None,
 ) -> Plan:
-    """Add `replicates` to some conditions, or make them last `generations`, or both."""
-    if not replicates and not generations:
-        raise InputError("Give a number of replicates to add, or of generations to reach.")
-    names = set(conditions.values_list("name", flat=True))
-    plan = _plan(experiment, _resized(experiment.definition(), names, replicates, generations))
-    if replicates:
+    """Add `replicates` to some conditions, make them last `generations`, or add `levels`."""
+    target = experiment.definition()
+    if not replicates and not generations and not levels:
+        level = ", or a level to add" if target.factors else ""
+        raise InputError(f"Give a number of replicates to add, or of generations to reach{level}.")
+    if replicates or generations:
+        names = set(conditions.values_list("name", flat=True))
+        target = targets.resized(target, names, replicates, generations)
+    if levels:
+        target = targets.with_levels(target, levels)
+    plan = _plan(experiment, target)
+    if replicates or levels:
         try:
             plan.target.require_launchable()
         except InputError as error:
             raise InputError(f"No new run can start here. {error}") from None
-    if not plan.changes:
+    if not plan.changes and not plan.added:
         raise InputError([Problem(("generations",), "that is the length already")])
     return plan
 
@@ -123,87 +133,65 @@ def take_back(experiment: Experiment) -> Plan:
 
 
 def is_smaller(small: Definition, large: Definition) -> bool:
-    """Whether `large` is `small` with more replicates or generations."""
+    """Whether `large` is `small` with more replicates, generations or levels."""
 
-    def apart_from_size(definition: Definition) -> object:
-        conditions = definition.conditions
-        settings = [(c.name, c.settings.model_dump(exclude={"generations"})) for c in conditions]
-        return definition.study.name, definition.seed, settings
+    def apart_from_size(definition: Definition) -> list[object]:
+        return [
+            (each.name, each.row, each.levels, each.settings.model_dump(exclude={"generations"}))
+            for each in definition.conditions
+            if each.name in before or not small.factors
+        ]
 
+    before, after = _sizes(small), _sizes(large)
     return (
-        apart_from_size(small) == apart_from_size(large)
-        and _sizes(small) != _sizes(large)
+        (small.study.name, small.seed) == (large.study.name, large.seed)
+        and apart_from_size(small) == apart_from_size(large)
+        and before != after
         and all(
-            less.replicates <= more.replicates and less.generations <= more.generations
-            for less, more in zip(_sizes(small), _sizes(large), strict=True)
+            size.replicates <= after[name].replicates
+            and size.generations <= after[name].generations
+            for name, size in before.items()
         )
     )
 
 
-def _sizes(definition: Definition) -> list[Size]:
-    return [size_of(each) for each in definition.conditions]
-
-
-def _resized(
-    definition: Definition, names: set[str], replicates: int | None, generations: int | None
-) -> Definition:
-    """What changes for all conditions stays shared, and what changes for some becomes their own."""
-    values = definition.to_dict()
-    is_for_all = len(names) == len(definition.conditions)
-    for condition, own in zip(definition.conditions, values["conditions"], strict=True):
-        if condition.name not in names:
-            continue
-        if generations and (not is_for_all or "generations" in own):
-            own["generations"] = generations
-        if replicates and (not is_for_all or "replicates" in own):
-            own["replicates"] = condition.replicates + replicates
-        if (total := condition.replicates + (replicates or 0)) > MAX_REPLICATES:
-            cause = f"“{condition.name}” would have {total:,}; the limit is {MAX_REPLICATES:,}"
-            raise InputError([Problem(("replicates",), cause)])
-    if is_for_all:
-        values["replicates"] = min(values["replicates"] + (replicates or 0), MAX_REPLICATES)
-        values["settings"]["generations"] = generations or values["settings"]["generations"]
-    try:
-        return Definition.parse(values)
-    except InputError as error:
-        raise InputError(
-            dict.fromkeys(_as_asked(each, definition) for each in error.problems)
-        ) from None
-
-
-def _as_asked(problem: Problem, definition: Definition) -> Problem:
-    """Blame what was asked for, since the user never saw the definition that it makes."""
-    match problem.path:
-        case (*_, "generations" | "replicates" as field):
-            return Problem((field,), problem.message)
-        case ("conditions", int(index)):
-            return Problem((), f"“{definition.conditions[index].name}”: {problem.message}")
-    return problem
+def _sizes(definition: Definition) -> dict[str, Size]:
+    return {each.name: size_of(each) for each in definition.conditions}
 
 
 def _plan(experiment: Experiment, target: Definition) -> Plan:
     study, workers = experiment.study, progress_of(experiment).workers
-    changes, cpu_seconds, longest = [], 0.0, 0.0
-    for condition, wanted in zip(experiment.conditions.all(), target.conditions, strict=True):
-        before, after = size_of(condition), size_of(wanted)
-        if before == after:
+    stored = {each.name: each for each in experiment.conditions.all()}
+    pace = _correction(*stored.values()) if len(target.conditions) > len(stored) else 1
+    changes, added, cpu_seconds, longest = [], [], 0.0, 0.0
+    for wanted in target.conditions:
+        after = size_of(wanted)
+        if not (condition := stored.pop(wanted.name, None)):
+            added.append(wanted)
+            cost = pace * study.estimate(wanted.settings) * after.replicates
+        elif size_of(condition) != after:
+            changes.append(each := Change(condition, size_of(condition), after))
+            _check(each)
+            whole_run = _correction(condition) * study.estimate(wanted.settings)
+            cost = whole_run * each.generations_left() / after.generations
+        else:
             continue
-        changes.append(each := Change(condition, before, after))
-        _check(each)
-        whole_run = _correction(condition) * study.estimate(wanted.settings)
-        cost = whole_run * each.generations_left() / after.generations
         cpu_seconds += cost
         longest = max(longest, 0 if study.runs_in_parallel else cost / after.replicates)
     seconds = max(cpu_seconds / workers, longest) if workers else None
-    warnings = [*_losses(changes), *filter(None, map(_other_versions, changes))]
-    return Plan(experiment, target, changes, cpu_seconds, seconds, list(_notes(changes)), warnings)
+    removed, notes = list(stored.values()), list(_notes(changes))
+    warnings = [*_losses(changes, removed), *_other_versions(experiment, changes, added)]
+    return Plan(experiment, target, changes, added, removed, cpu_seconds, seconds, notes, warnings)
 
 
-def _correction(condition: Condition) -> float:
-    """How much slower than the study's own estimate the runs have been so far."""
-    timed = condition.runs.aggregate(cpu=Sum("cpu_seconds"), done=Sum("progress"))
-    expected = timed["done"] * condition.experiment.study.estimate(condition.settings)
-    return (timed["cpu"] + PRIOR_SECONDS) / (expected + PRIOR_SECONDS)
+def _correction(*conditions: Condition) -> float:
+    """How much slower than the study's own estimate their runs have been so far."""
+    spent = expected = PRIOR_SECONDS
+    for condition in conditions:
+        timed = condition.runs.aggregate(cpu=Sum("cpu_seconds"), done=Sum("progress"))
+        spent += timed["cpu"]
+        expected += timed["done"] * condition.experiment.study.estimate(condition.settings)
+    return spent / expected
 
 
 def _check(change: Change) -> None:
@@ -226,8 +214,9 @@ def _notes(changes: list[Change]) -> Iterator[str]:
         yield f"The finished results of {counted(count, 'run')} will come back as they were."
 
 
-def _losses(changes: list[Change]) -> Iterator[str]:
-    if count := sum(max(c.before.replicates - c.after.replicates, 0) for c in changes):
+def _losses(changes: list[Change], removed: list[Condition]) -> Iterator[str]:
+    spare = sum(max(c.before.replicates - c.after.replicates, 0) for c in changes)
+    if count := spare + sum(each.replicates for each in removed):
         yield f"{counted(count, 'added run')} will be deleted."
     reached = [
         generations
@@ -247,24 +236,34 @@ def _losses(changes: list[Change]) -> Iterator[str]:
         )
 
 
-def _other_versions(change: Change) -> str:
-    if change.after.replicates <= change.before.replicates:
-        return ""
-    condition = change.condition
-    today = catalog.software(condition.experiment.study, condition.settings)
+def _other_versions(
+    experiment: Experiment, changes: list[Change], added: list[design.Condition]
+) -> Iterator[str]:
+    study = experiment.study
+    for change in changes:
+        if change.after.replicates > change.before.replicates:
+            condition = change.condition
+            today = catalog.software(study, condition.settings)
+            subject = f"The new runs of “{condition.name}” use other versions than its earlier ones"
+            yield from _version_warning(subject, study.name, today, condition.runs.all())
+    today = dict(pair for each in added for pair in catalog.software(study, each.settings).items())
+    subject = "The runs of the new level use other versions than the earlier ones"
+    yield from _version_warning(subject, study.name, today, experiment.runs.all())
+
+
+def _version_warning(
+    subject: str, study: str, today: Mapping[str, str], earlier: QuerySet[Run]
+) -> Iterator[str]:
     differences = {
         f"{name} {today[name]} instead of {version}"
-        for used in condition.runs.order_by().values_list("software", flat=True).distinct()
+        for used in earlier.order_by().values_list("software", flat=True).distinct()
         for name, version in used.items()
         if today.get(name, version) != version
     }
-    if not differences:
-        return ""
-    study = condition.experiment.study_name
-    is_apart = any(each.startswith(f"{study} ") for each in differences)
-    return (
-        f"The new runs of “{condition.name}” use other versions than its earlier ones "
-        f"({', '.join(sorted(differences))})"
-        f"{', so the findings will treat them as a group of their own' if is_apart else ''}. "
-        "For runs that all share their versions, clone the experiment instead."
-    )
+    if differences:
+        is_apart = any(each.startswith(f"{study} ") for each in differences)
+        yield (
+            f"{subject} ({', '.join(sorted(differences))})"
+            f"{', so the findings will treat them as a group of their own' if is_apart else ''}. "
+            "For runs that all share their versions, clone the experiment instead."
+        )

@@ -99,7 +99,9 @@ class Experiment(models.Model):
 
     def definition(self) -> definition.Definition:
         conditions = tuple(
-            definition.Condition(each.name, each.replicates, each.settings, tuple(each.own))
+            definition.Condition(
+                each.name, each.replicates, each.settings, tuple(each.own), each.levels, each.row
+            )
             for each in self.conditions.all()
         )
         return definition.Definition(self.name, self.study, self.seed, conditions, self.overridden)
@@ -120,6 +122,9 @@ class Condition(models.Model):
     replicates = models.PositiveIntegerField()
     values = ExactJSONField()  # every setting
     own = ExactJSONField(default=list)  # the keys that it sets itself, rather than shares
+    # Where there are factors; see `definition.Condition`.
+    levels = ExactJSONField(default=dict)
+    row = models.CharField(max_length=200, blank=True)
 
     class Meta:
         ordering = ["position"]

@@ -1,5 +1,6 @@
 """Going further, or less far: the cost comes first, and a second press goes ahead."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
@@ -12,12 +13,14 @@ from django.views.decorators.http import require_http_methods
 from ..access import Access, needs
 from ..execution import launch, plans
 from ..forms.fields import ConditionsField
+from ..forms.setting_fields import as_text, field_of, from_text
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json
 from ..models import Experiment, Role
 from .responses import experiment_page
 
 TAKE_BACK = "take-back"
+LEVEL = "levels."  # and a factor's key
 OUTDATED = "The experiment has changed since you saw the cost. Nothing was done; here it is anew."
 
 
@@ -40,6 +43,23 @@ class GrowForm(forms.Form):
         super().__init__(data)
         self.experiment = experiment
         self.fields["conditions"].queryset = experiment.conditions.all()  # type: ignore[attr-defined]
+        self.factors = experiment.definition().factors
+        for key, levels in self.factors.items():
+            if field := _level_field(experiment, key, levels):
+                self.fields[LEVEL + key] = field
+
+    def clean(self) -> None:
+        if not any(map(self.cleaned_data.get, ("replicates", "generations"))) and self._levels():
+            self.errors.pop("conditions", None)  # a level is added to all
+            self.cleaned_data["conditions"] = self.experiment.conditions.none()
+
+    def _levels(self) -> Json:
+        model, typed = self.experiment.study.settings_model, self.cleaned_data.get
+        return {
+            key: [from_text(model, key, text)]
+            for key in self.factors
+            if (text := typed(LEVEL + key))
+        }
 
     def choices(self) -> list[tuple[Any, plans.Size, bool]]:
         """Each condition, its size, and whether it is ticked."""
@@ -50,14 +70,33 @@ class GrowForm(forms.Form):
         ]
 
     def plan(self) -> plans.Plan | None:
-        return plans.change(self.experiment, **self.cleaned_data) if self.is_valid() else None
+        if not self.is_valid():
+            return None
+        asked = {key: self.cleaned_data[key] for key in self.base_fields}
+        return plans.change(self.experiment, **asked, levels=self._levels())
 
     def blame(self, error: InputError) -> None:
         for problem in error.problems:
-            if problem.path and (field := str(problem.path[0])) in self.fields:
+            if (field := ".".join(map(str, problem.path))) in self.fields:
                 self.add_error(field, f"{problem.message[0].upper()}{problem.message[1:]}.")
             else:
                 self.add_error(None, f"{str(problem).removesuffix('.')}.")
+
+
+def _level_field(experiment: Experiment, key: str, levels: Sequence[Any]) -> forms.Field | None:
+    """None if every choice is a level already, or the setting's plug-in is gone."""
+    model = experiment.study.settings_model
+    if key not in model.model_fields:
+        return None
+    setting, used = field_of(model, key), [as_text(level) for level in levels]
+    label = f"Another level of {setting.label}{f' ({setting.unit})' if setting.unit else ''}"
+    if setting.kind == "select":
+        unused = [choice for choice in setting.choices.items() if choice[0] not in (*used, "")]
+        choices = [("", "none"), *unused]
+        return forms.ChoiceField(label=label, required=False, choices=choices) if unused else None
+    hint = {"placeholder": f"beside {', '.join(used)}" if setting.kind == "number" else "none"}
+    widget = forms.Textarea(hint | {"rows": 2}) if setting.kind == "file" else forms.TextInput(hint)
+    return forms.CharField(label=label, required=False, widget=widget, strip=False)
 
 
 def card(experiment: Experiment) -> Json:

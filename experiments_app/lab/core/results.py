@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import to_jsonable_python
 
 from .records import Individual, Metric, Sample
 from .settings import Settings
@@ -117,6 +118,19 @@ class Results:
     study: Study[Any]
     seed: int
     conditions: Sequence[ConditionResult]
+
+    @cached_property
+    def differences(self) -> dict[str, list[Any]]:
+        """Each setting in which conditions differ, with every condition's value as JSON."""
+        # A dump lacks the settings of plug-ins not in use, and `vars` those of plug-ins now gone.
+        rows = [
+            to_jsonable_python(vars(each.settings)) | each.settings.model_dump(mode="json")
+            for each in self.conditions
+        ]
+        order = (key for each in self.conditions[:1] for key in each.settings.fields())
+        keys = dict.fromkeys([*order, *(key for row in rows for key in row)])
+        columns = {key: [row.get(key, "") for row in rows] for key in keys}
+        return {key: each for key, each in columns.items() if each.count(each[0]) < len(each)}
 
     @cached_property
     def metrics(self) -> Sequence[Metric]:

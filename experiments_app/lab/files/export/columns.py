@@ -13,3 +13,4 @@ RUN_FACTS = (*RUN, "seed", "status", *RUN_COUNTERS, "cpu_seconds")
 ROBOT_FACTS = (*RUN, "number", "born", "died", "parents", "score")
 ROBOT_TEXTS = ("note", "genome", "learned")  # after its metrics
 SOFTWARE = "software"  # after a run's metrics; version 0.1.0 wrote none
+SETTING = "setting_"  # last: a column for each setting in which conditions differ

@@ -9,6 +9,7 @@ import orjson
 
 from ...core.records import Individual, Metric
 from ...core.results import COUNTERS, Results, RunResult, Status
+from ...core.settings import extras
 from ..spreadsheets import csv_text, number_lines
 from . import columns
 
@@ -25,7 +26,9 @@ def runs_csv(results: Results) -> Iterator[str]:
     """A row per run. Only a finished run has final metrics."""
     keys = [metric.key for metric in results.metrics]
 
-    def row(name: str, run: RunResult) -> list[Any]:
+    settings = _setting_columns(results)
+
+    def row(place: int, name: str, run: RunResult) -> list[Any]:
         ended = run.status == Status.FINISHED and len(run.history)
         last = dict(zip(run.history.columns, run.history.values[-1], strict=True)) if ended else {}
         return [
@@ -33,10 +36,31 @@ def runs_csv(results: Results) -> Iterator[str]:
             *(run.generations, run.trials, run.simulations, round(run.cpu_seconds, 3)),
             *map(last.get, keys),
             "; ".join(f"{name} {version}" for name, version in run.software.items()),
+            *(cells[place] for cells in settings.values()),
         ]
 
-    rows = (row(each.name, run) for each in results.conditions for run in each.runs)
-    return _chunks([*columns.RUN_FACTS, *keys, columns.SOFTWARE], rows)
+    conditions = enumerate(results.conditions)
+    rows = (row(place, each.name, run) for place, each in conditions for run in each.runs)
+    return _chunks([*columns.RUN_FACTS, *keys, columns.SOFTWARE, *settings], rows)
+
+
+def _setting_columns(results: Results) -> dict[str, list[Any]]:
+    """Each with a cell for every condition. A file would be repeated whole, so it is numbered."""
+    fields = results.conditions[0].settings.fields()
+    files = {key for key, info in fields.items() if extras(info).get("widget") == "file"}
+
+    def cells(key: str, values: list[Any]) -> Iterator[Any]:
+        texts = list(dict.fromkeys(filter(None, values))) if key in files else []
+        for value in values:
+            if isinstance(value, list):
+                yield " ".join(map(str, value))
+            elif isinstance(value, bool):
+                yield str(value).lower()
+            else:
+                yield f"file {texts.index(value) + 1}" if value in texts else value
+
+    differences = results.differences.items()
+    return {columns.SETTING + key: list(cells(key, values)) for key, values in differences}
 
 
 def samples_csv(metrics: Sequence[Metric], runs: Iterable[tuple[str, RunResult]]) -> Iterator[str]:
