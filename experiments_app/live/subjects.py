@@ -19,7 +19,7 @@ from ..lab.core.words import duration, quantity
 from ..models import Experiment, Individual, Run, Samples
 from ..models.experiments import RunQuerySet
 from ..models.results import front_of
-from ..reading import champions, discussion, robots, seals
+from ..reading import champions, discussion, races, robots, seals
 from ..reading.for_analysis import results_of
 from ..reading.status import status_json
 
@@ -127,6 +127,12 @@ def timeline(request: Request) -> list[tuple[int, int]]:
     return [(int(generation), int(number)) for generation, number in pairs if not isnan(number)]
 
 
+def race(request: Request) -> Json:
+    if "run" in request.options:
+        return races.of_generations(request.run)
+    return races.Races(request.experiment).line_up(request.options.get("who", ""))
+
+
 def population(request: Request) -> Json:
     """A run's Pareto front if it keeps one, or else every robot it has built."""
     run, study = request.run, request.experiment.study
@@ -175,6 +181,7 @@ SUBJECTS = {
     "curves": Subject(curves, 1, is_chart=True),
     "champion": Subject(champion, 0.5),
     "timeline": Subject(timeline, 1),
+    "race": Subject(race, 2),
     "population": Subject(population, 1, is_chart=True),
     "discussion": Subject(discussion_stamp, 1, most_seconds=30),  # the admin deletes comments too
 }
