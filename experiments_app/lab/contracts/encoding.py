@@ -10,7 +10,7 @@ from ..core.records import Json
 from ..locomotion.body.phenotype import Phenotype
 from ..locomotion.controllers.controller import CONTROLLERS
 from ..locomotion.encodings.brain_genes import BRAIN
-from ..locomotion.encodings.encoding import ENCODINGS, Encoding, Genome, grown
+from ..locomotion.encodings.encoding import ENCODINGS, Encoding, Genome, Setup, grown
 from .part import PartContract
 from .purity import stored
 
@@ -71,9 +71,11 @@ class EncodingContract(PartContract[Encoding]):
         assert share >= LEAST_SHARE_OF_IDS_KEPT, f"only {share:.0%} of unchanged limbs kept theirs"
 
     def test_a_brain_that_it_grows_fits_the_controller(self) -> None:
-        encoding = self.fresh()
-        controllers = (kind.model_construct() for kind in CONTROLLERS.working().values())
-        for controller in filter(encoding.grows_brain_for, controllers):
+        for setup in map(Setup.of, CONTROLLERS.working()):
+            encoding, controller = self.fresh(), setup.controller
+            encoding.fit_to(setup)
+            if not encoding.grows_brain_for(controller):
+                continue
             for _, walker in self.exercise(encoding, seed=1):
                 wanted = len(controller.parameters(walker.body))
                 assert len(walker.parameters) == wanted, f"it does not fit “{controller.title}”"
@@ -86,6 +88,7 @@ class EncodingContract(PartContract[Encoding]):
             encoding.describe(genome)
             encoding.files(genome)
             self.fresh(**encoding.settings_to_continue(genome))
+            self.fresh(**encoding.settings_to_start_from(encoding.develop(genome)))
             assert not encoding.differences(genome, genome), "a genome differs from itself"
             for parent in parents:
                 encoding.differences(parent, genome)

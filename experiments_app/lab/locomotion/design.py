@@ -14,7 +14,7 @@ from .body.kits import KITS
 from .body.phenotype import Phenotype
 from .controllers.controller import CONTROLLERS, Controller
 from .encodings.brain_genes import WithBrainGenes
-from .encodings.encoding import ENCODINGS, Encoding, Genome, grown
+from .encodings.encoding import Encoding, Genome, grown
 from .encodings.fixed_body import FixedBody
 from .given import given_walker, source
 from .metrics.metric import METRICS, FurtherMetric, RobotMetric
@@ -33,7 +33,7 @@ class Design:
         if settings.body != "evolved":
             given, origin = given_walker(settings, controller), source(settings)
             return FixedBody.model_construct(given=given, controller=controller, source=origin)
-        if (chosen := settings.part(ENCODINGS, settings.encoding)).grows_brain_for(controller):
+        if (chosen := settings.fitted_encoding()).grows_brain_for(controller):
             return chosen
         return WithBrainGenes.model_construct(bodies=chosen, controller=controller)
 

@@ -21,7 +21,7 @@ from ..search.selections.selection import SELECTIONS
 from .body.kits import KITS
 from .classics import NAMED_BODIES
 from .controllers.controller import CONTROLLERS
-from .encodings.encoding import ENCODINGS
+from .encodings.encoding import ENCODINGS, Encoding, Setup
 from .formats.walker_file import check_fits, check_for_slips, is_ours, read_walker
 from .metrics import axes
 from .metrics.columns import objection_to_metric, objection_to_selection
@@ -36,7 +36,7 @@ LEARNS = When("learning_trials", at_least=1)
 ON_A_SLOPE, ON_BUMPS = When("terrain", ("tilted",)), When("terrain", ("rough",))
 KIT_DEFAULTS: dict[str, Json] = {
     "revolve2": {
-        # "encoding": "cppn",
+        "encoding": "cppn",
         "dimensions": 3,
         "max_modules": 10,
         "controller": "cpg",
@@ -322,6 +322,14 @@ class WalkerSettings(ComposedSettings):
     def is_lamarckian(self) -> bool:
         return self.inheritance == "lamarckian"
 
+    def fitted_encoding(self) -> Encoding:
+        encoding, controller = (
+            self.part(ENCODINGS, self.encoding),
+            self.part(CONTROLLERS, self.controller),
+        )
+        encoding.fit_to(Setup(KITS[self.kit], controller, self.controller))
+        return encoding
+
     @classmethod
     def implied(cls, values: Mapping[str, Any]) -> Json:
         of_file = _implied_by_file(str(values.get("robot_file", "")))
@@ -376,7 +384,13 @@ class WalkerSettings(ComposedSettings):
             check_for_slips(self.robot_file)
         except InputError as error:
             problems.append(Problem(("robot_file",), str(error)))
-        return problems
+        return problems or self._robots_of_another_kit()
+
+    def _robots_of_another_kit(self) -> list[Problem]:
+        encoding = self.fitted_encoding() if self.body == "evolved" else None
+        given = encoding.given_robots() if encoding and not encoding.is_plug_in() else {}
+        kits = {walker.kit.name for walker in given.values()} - {self.kit}
+        return [Problem(("kit",), f"should be “{kit}”, as in the starting robots") for kit in kits]
 
     @model_validator(mode="before")
     @classmethod

@@ -31,12 +31,14 @@ class WithBrainGenes(Encoding):
         return self._completed(self.bodies.random(rng), [], rng)
 
     def founder(self, number: int, rng: Generator) -> Whole:
-        return self._completed(self.bodies.founder(number, rng), [], rng)
+        given = self.bodies.given_founder(number)
+        forebears = [given] if given and given.parameters else []
+        return self._completed(self.bodies.founder(number, rng), forebears, rng)
 
     def offspring(self, parents: Sequence[Whole], mutates: bool, rng: Generator) -> Whole:
         """A mutation changes the body's genome and one of the brain's genes."""
         body = self.bodies.offspring([parent.body for parent in parents], mutates, rng)
-        child = self._completed(body, parents, rng)
+        child = self._completed(body, list(map(self.develop, parents)), rng)
         if not mutates:
             return child
         return Whole(body, genes.mutated(self.controller, self.develop(child), rng))
@@ -47,12 +49,12 @@ class WithBrainGenes(Encoding):
     def develop(self, genome: Whole) -> Phenotype:
         return grown(self.bodies, genome.body).with_parameters(genome.brain)
 
-    def _completed(self, body: Genome, parents: Sequence[Whole], rng: Generator) -> Whole:
+    def _completed(self, body: Genome, parents: Sequence[Phenotype], rng: Generator) -> Whole:
         """New hinges get random genes. Where both parents have a hinge, the first's are taken."""
         child = grown(self.bodies, body)
         child = child.with_parameters(genes.random_values(self.controller, child.body, rng))
         for parent in reversed(parents):
-            child = genes.carried_over(self.controller, self.develop(parent), child)
+            child = genes.carried_over(self.controller, parent, child)
         return Whole(body, child.parameters)
 
     def to_json(self, genome: Whole) -> Json:
@@ -71,6 +73,12 @@ class WithBrainGenes(Encoding):
 
     def files(self, genome: Whole) -> Mapping[Download, str]:
         return self.bodies.files(genome.body)
+
+    def settings_to_continue(self, genome: Whole) -> Json:
+        return self.bodies.settings_to_start_from(self.develop(genome))
+
+    def anonymous(self) -> Json:
+        return self.bodies.anonymous()
 
     def given_robots(self) -> Mapping[str, Phenotype]:
         return self.bodies.given_robots()

@@ -2,24 +2,43 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 from numpy.random import Generator
+from pydantic import PrivateAttr
 
 from ...core.parts import Part, PartRegistry
 from ...core.records import Download, Json
 from ...core.settings import setting
+from ..body.kits import ROBOGEN, Kit
 from ..body.modules import MAX_MODULES, PAPER_MAX_MODULES, check_body, size_of
 from ..body.phenotype import Connection, Phenotype
-from ..controllers.controller import Controller
+from ..controllers.controller import CONTROLLERS, Controller
 
 Genome = Any  # each encoding has a type of its own
 # From runs of the paper's design: robots start small, and grow for about 15 generations.
 FIRST_HINGES, LAST_HINGES = 6, 17
 
 
+class Setup(NamedTuple):
+    """What a condition builds and drives its robots with."""
+
+    kit: Kit
+    controller: Controller
+    controller_name: str
+
+    @classmethod
+    def of(cls, controller_name: str = "sine", kit: Kit = ROBOGEN) -> "Setup":
+        """With that controller's default settings."""
+        return cls(kit, CONTROLLERS.load(controller_name).model_construct(), controller_name)
+
+
 class Encoding(Part):
     """No method changes a genome that it is given, and every random number comes from `rng`."""
+
+    # Whether one mutation changes all of a brain that it grows. See `lamarck.taught`.
+    mutates_whole_brain: ClassVar[bool] = False
+    _setup: Setup = PrivateAttr(default_factory=Setup.of)
 
     max_modules: int = setting(
         PAPER_MAX_MODULES,
@@ -30,6 +49,10 @@ class Encoding(Part):
         ge=2,
         le=MAX_MODULES,
     )
+
+    def fit_to(self, setup: Setup) -> None:
+        """The lab calls this once, before anything else."""
+        self._setup = setup
 
     @abstractmethod
     def random(self, rng: Generator) -> Genome: ...
@@ -48,6 +71,10 @@ class Encoding(Part):
     def founder(self, number: int, rng: Generator) -> Genome:
         """A genome of generation 0."""
         return self.random(rng)
+
+    def given_founder(self, number: int) -> Phenotype | None:
+        """The given robot that a founder comes from, if its brain genes are to come from it too."""
+        return None
 
     def offspring(self, parents: Sequence[Genome], mutates: bool, rng: Generator) -> Genome:
         """A copy of one parent or a cross of two."""
@@ -83,12 +110,26 @@ class Encoding(Part):
         """The changes of settings that make a new experiment evolve on from this genome."""
         return {}
 
+    def settings_to_start_from(self, walker: Phenotype) -> Json:
+        """The same for an encoding that grows no brain, from a robot with its brain genes."""
+        return {}
+
+    def anonymous(self) -> Json:
+        """The changes of its settings that keep their author's name from a blind link."""
+        return {}
+
     def given_robots(self) -> Mapping[str, Phenotype]:
         """What each of its settings that holds a file grows into, by key."""
         return {}
 
     def typical_hinges(self) -> tuple[int, int]:
         """In a run's first and in its late generations, for the time estimate."""
+        first, last = self._usual_hinges()
+        for given in self.given_robots().values():
+            first = len(given.hinges)
+        return first, max(first, last)
+
+    def _usual_hinges(self) -> tuple[int, int]:
         return min(FIRST_HINGES, self.max_modules - 1), min(LAST_HINGES, self.max_modules - 1)
 
 

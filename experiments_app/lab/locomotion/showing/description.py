@@ -5,6 +5,7 @@ from typing import TypedDict
 from ...core.errors import InputError
 from ...core.records import Individual, Json
 from ..body.descriptors import descriptors
+from ..body.measures import measures
 from ..body.modules import ModuleType, flat_places, indices, limb
 from ..body.phenotype import Phenotype
 from ..design import Design
@@ -36,11 +37,14 @@ class DescribedParameter(TypedDict):
 class Description(Scene):
     modules: list[DescribedModule]  # in order of growth, sensors included
     views: list[str]  # its picture from two sides, in which each module's group has a data-module
-    # `parameters`, `sensors`, `learner` and `curve`, and what the controller describes for itself
+    # `parameters`, `controller`, `sensors`, `learner`, `curve`, and what the controller adds
     brain: Json
     descriptors: dict[str, float]  # keyed as the robot metrics are, but size is "absolute_size"
+    measures: dict[str, float]  # in three dimensions
     genome: Json | None  # to be shown in a plain way
     grammar: list[Json]  # for the panel of the encoding that has one
+    tree: Json | None  # likewise
+    cppns: Json | None  # likewise
     notes: list[str]  # sentences to show
 
 
@@ -53,8 +57,11 @@ def describe(design: Design, robot: Individual) -> Description:
         "views": [picture(walker, True, from_behind=behind) for behind in (False, True)],
         "brain": _brain(design, walker, robot.learned),
         "descriptors": descriptors(walker.body),
+        "measures": measures(walker.body),
         "genome": own.get("genome"),
         "grammar": own.get("grammar", []),
+        "tree": own.get("tree"),
+        "cppns": own.get("cppns"),
         "notes": _notes(walker, robot),
     }
 
@@ -81,6 +88,7 @@ def _brain(design: Design, walker: Phenotype, learned: Json | None) -> Json:
     curve = learned["curve"] if learned else ()
     return {
         "parameters": _parameters(design, walker, learned),
+        "controller": design.settings.controller,
         "sensors": indices(walker.body, "sensor"),
         "learner": _learner(design) if learned else "",
         # The best fitness so far, and the mean of the learner's generation that ends there.
@@ -122,7 +130,7 @@ def _notes(walker: Phenotype, robot: Individual) -> list[str]:
     has_own_gait = robot.learned or robot.parents
     notes = [note for note in walker.notes if not (has_own_gait and note.startswith(NO_BRAIN))]
     if any(note.startswith(NO_BRAIN) for note in notes):
-        notes.append("Hinges that came without an oscillator started this run with a random one.")
+        notes.append("Hinges that came without a gait started this run with a random one.")
     if not walker.hinges:
         notes.append("This robot has no hinges, so it cannot move.")
     if robot.note:

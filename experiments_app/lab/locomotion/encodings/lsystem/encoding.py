@@ -7,8 +7,9 @@ from typing import Annotated
 from numpy.random import Generator
 from pydantic import AfterValidator
 
+from ....core.parts import Need
 from ....core.records import Download, Json
-from ....core.settings import setting
+from ....core.settings import When, setting
 from ....core.text_files import file_text
 from ....core.words import plural
 from ...body.phenotype import Phenotype
@@ -37,6 +38,7 @@ def _a_genotype_or_nothing(text: str) -> str:
 
 class LSystem(Encoding):
     title = "L-system grammar"
+    needs = (Need(When("kit", ("robogen",)), "L-system grammars place RoboGen's modules"),)
 
     genotype_file: Annotated[str, AfterValidator(_a_genotype_or_nothing)] = setting(
         "",
@@ -103,12 +105,6 @@ class LSystem(Encoding):
     def given_robots(self) -> Mapping[str, Phenotype]:
         text = self.genotype_file
         return {"genotype_file": develop_file(text, self.max_modules)} if text else {}
-
-    def typical_hinges(self) -> tuple[int, int]:
-        first, last = super().typical_hinges()
-        for given in self.given_robots().values():
-            first = len(given.hinges)
-        return first, max(first, last)
 
     def methods(self) -> str:
         origin = "a given genotype and its mutants" if self.genotype_file else "random genotypes"
