@@ -9,7 +9,9 @@ from django.db.models import Q
 
 from ..execution import versions
 from ..execution.progress import progress_of
+from ..findings.maps import findings_maps
 from ..lab.analysis import figures
+from ..lab.analysis.figures import style
 from ..lab.core import records
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json, Metric
@@ -19,7 +21,7 @@ from ..lab.core.words import duration, quantity
 from ..models import Experiment, Individual, Run, Samples
 from ..models.experiments import RunQuerySet
 from ..models.results import front_of
-from ..reading import champions, discussion, races, robots, seals
+from ..reading import champions, discussion, maps, races, robots, seals
 from ..reading.for_analysis import results_of
 from ..reading.status import status_json
 
@@ -142,7 +144,7 @@ def population(request: Request) -> Json:
     third = next((key for key in objectives if key not in {x.key, y.key}), None)
     colour = _robot_metric(run, third) if third else None if objectives else BORN
     is_fleeting = not study.keeps_every_robot and run.status != Status.FINISHED
-    return figures.scatter(
+    figure = figures.scatter(
         members,
         x,
         y,
@@ -152,6 +154,20 @@ def population(request: Request) -> Json:
         artefacts={number for _, number in champions.artefacts([run])},
         seals={robot.number: seals.seal(run, robot) for robot in members if is_fleeting},
     )
+    return style.with_run(figure, run.pk, run.condition.name, run.replicate)
+
+
+def run_map(request: Request) -> Json:
+    run, generation = request.run, request.options.get("generation", "")
+    if not (grid := request.experiment.study.map_grid(run.condition.settings)):
+        raise InputError("This run keeps no map.")
+    if generation and not (generation.isdecimal() and len(generation) < 10):
+        raise InputError("generation: should be a number")
+    return maps.run_map(grid, run, int(generation) if generation else None)
+
+
+def condition_maps(request: Request) -> Json:
+    return findings_maps(request.experiment)
 
 
 def _born(run: Run) -> list[records.Individual]:
@@ -183,5 +199,7 @@ SUBJECTS = {
     "timeline": Subject(timeline, 1),
     "race": Subject(race, 2),
     "population": Subject(population, 1, is_chart=True),
+    "map": Subject(run_map, 0.5),
+    "maps": Subject(condition_maps, 2, is_chart=True),
     "discussion": Subject(discussion_stamp, 1, most_seconds=30),  # the admin deletes comments too
 }

@@ -1,13 +1,18 @@
-"""One run: its curves, its population, and its champion at any generation."""
+"""One run: its curves, its population or map, and its champion at any generation."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from ..access import Access, needs
 from ..lab.core.results import with_stored
 from ..models import Role
+from ..reading import robots
+from ..reading.lookup import find_robot
 from ..reading.status import status_json
 from .responses import experiment_page
+
+PICTURE_SECONDS = 3600  # a map asks by the experiment's edition, within which no robot changes
 
 
 @require_safe
@@ -28,6 +33,20 @@ def run(request: HttpRequest, access: Access, run_id: int) -> HttpResponse:
         metrics=with_stored(study.metrics_of([settings]), alone.sample_columns()),
         robot_metrics=robot_metrics,
         metric=metric,
+        has_map=bool(study.map_grid(settings)),
         has_front=bool(study.front_axes(settings)),
         axes=study.population_axes(settings) or (robot_metrics[-1].key, robot_metric),
     )
+
+
+@require_safe
+@needs(Role.LINK_HOLDER)
+def picture(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
+    """For a cell of a map, whose live updates would be heavy if they held every picture."""
+    shown, robot = find_robot(access, run_id, number)
+    svg = robots.picture(access.experiment.study, shown.condition.settings, robot)
+    if svg == robots.NO_PICTURE:
+        raise Http404("This robot cannot be drawn.")
+    response = HttpResponse(svg, "image/svg+xml; charset=utf-8")
+    patch_cache_control(response, private=True, max_age=PICTURE_SECONDS)
+    return response

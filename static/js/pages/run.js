@@ -1,22 +1,27 @@
 import { fetchRobot } from "../ask.js";
 import { drawChart } from "../chart.js";
 import { watch } from "../live.js";
+import { createMap } from "../map.js";
 import { page } from "../page.js";
 import { explainWait, showError, showLoading, showRobot } from "../stage.js";
 import { watchStatus } from "../status.js";
 import { fromAddress, onView, toAddress } from "../view.js";
 
 const PATIENCE_MS = 300; // a quicker answer replaces the robot with no blank in between
+const MAP_REST_MS = 250; // between requests as the slider is dragged; the server hears no more
 
 const { run } = page;
 const slider = document.getElementById("generation");
 const label = document.getElementById("generation-label");
+const map = document.getElementById("map");
 
 let timeline = []; // [generation, champion's number]; the slider's last stop, beyond it, is "latest"
 let latest;
 let pinned = fromAddress("generation") === null ? null : Number(fromAddress("generation"));
 let shownNumber;
 let hasTimeline = false;
+let drawMap;
+let mapTimer;
 
 function placeSlider() {
   const index = pinned === null ? -1 : timeline.findIndex(([generation]) => generation >= pinned);
@@ -46,13 +51,23 @@ async function showChosen() {
   }
 }
 
+function watchMap() {
+  mapTimer = undefined;
+  watch("map", { run, generation: Number.isInteger(pinned) && pinned >= 0 ? pinned : "" }, (state) => {
+    drawMap ??= createMap(map);
+    drawMap(state);
+  });
+}
+
 slider.addEventListener("input", () => {
   pinned = timeline[slider.valueAsNumber]?.[0] ?? null;
+  if (map) mapTimer ??= setTimeout(watchMap, MAP_REST_MS);
   showChosen();
 });
 slider.addEventListener("change", () => toAddress("generation", pinned));
 
 watchStatus({ run }, explainWait);
+if (map) watchMap();
 watch("timeline", { run }, (samples) => {
   timeline = samples;
   hasTimeline = true;

@@ -1,0 +1,4 @@
+import { watch } from "../live.js";
+import { showMaps } from "../maps.js";
+
+watch("maps", {}, showMaps);
