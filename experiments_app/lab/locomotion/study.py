@@ -165,6 +165,8 @@ class Locomotion(Study[LocomotionSettings]):
         plain = {}
         if settings.robot_file:
             plain["robot_file"] = without_names(settings.robot_file)
+        with suppress(InputError):
+            plain |= Design(settings).encoding.anonymous()
         if settings.fitness_function:
             # Too short to give the name away, yet it tells one experiment's functions apart.
             digest = blake2b(settings.fitness_function.encode(), digest_size=2).hexdigest()

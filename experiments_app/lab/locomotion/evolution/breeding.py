@@ -114,7 +114,8 @@ class Breeder:
             for parent in parents
             if parent.learned and (learned := parent.learned[design.controller.key])
         ]
-        return taught(design.controller, walker, values, teachers)
+        as_they_are = design.encoding.mutates_whole_brain
+        return taught(design.controller, walker, values, teachers, as_they_are)
 
     def _cache_key(self, walker: Phenotype) -> str:
         controller = self._design.controller
