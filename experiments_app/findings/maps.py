@@ -58,7 +58,7 @@ def findings_maps(experiment: Experiment) -> Json:
     }
 
 
-def saved_maps(experiment: Experiment, blind: bool) -> tuple[Json, dict[str, Json]]:
+def saved_maps(experiment: Experiment, blind: bool) -> tuple[Json, dict[str, Json | None]]:
     """For a page with no server: the maps with their pictures, and their robots by "run/number"."""
     found, saved, size = findings_maps(experiment), {}, 0
     runs = experiment.runs.prefetch_related("condition__experiment").in_bulk() if found else {}
@@ -67,9 +67,9 @@ def saved_maps(experiment: Experiment, blind: bool) -> tuple[Json, dict[str, Jso
         run = runs[cell["run"]]
         if robot := Individual.find(run.pk, cell["number"]):
             cell["picture"] = robots.picture(experiment.study, run.condition.settings, robot)
-            if size < SAVED_BYTES:
-                saved[f"{run.pk}/{robot.number}"] = shown = robots.robot_json(run, robot, blind)
-                size += len(encode(shown))
+            shown = robots.robot_json(run, robot, blind) if size < SAVED_BYTES else None
+            saved[f"{run.pk}/{robot.number}"] = shown
+            size += len(encode(shown))
     return found, saved
 
 
@@ -112,7 +112,7 @@ def _heading(mapped: _Mapped, runs: Sequence[Sequence[maps.Elite]], filled: int)
             number(median(each[metric.key] for each in measures))
             for metric in (MAP_COVERAGE, QD_SCORE)
         )
-        pooled = f" in {counted(len(runs), 'run')} · a run's median" if len(runs) > 1 else " ·"
+        pooled = f" in {counted(len(runs), 'run')} · median of a run:" if len(runs) > 1 else " ·"
         summary += f"{pooled} coverage {coverage}, QD score {qd_score}"
     return {
         "name": condition.name,
