@@ -24,13 +24,15 @@ from tests.lab.locomotion.revolve2 import agreement, displacement, vectors, walk
 from tests.lab.physics.checks import WORLDS, frozen_check
 
 BASELINE_OVER_REVOLVE2 = 1.45
-SECONDS, GAITS, ROUNDS = 30, 20, 3
+SECONDS, ROUNDS = 30, 3
+EVOLVING = {"population": 24, "offspring": 12, "generations": 4, "mutation_rate": 1}
+LEARNING = {"population": 2, "offspring": 1, "generations": 1, "learning_trials": 29}
 NAMED = NAMED_BODIES["revolve2"]
 
 
 def experiment(engine: str, **settings: int) -> tuple[float, list[list[float]]]:
     """Simulated seconds per CPU-second of a whole experiment on the spider, and its gaits."""
-    chosen = {"kit": "revolve2", "body": "spider", "engine": engine, "generations": 1, **settings}
+    chosen = {"kit": "revolve2", "body": "spider", "engine": engine, **settings}
     definition = Definition.parse({"study": "locomotion", "settings": chosen})
     began = time.process_time()
     (run,) = lab.run(definition).conditions[0].runs
@@ -55,14 +57,14 @@ def baseline(gaits: list[list[float]]) -> float:
 
 def speed() -> None:
     for engine in installed_engines():
-        experiment(engine, population=2)  # imports and compiles
+        experiment(engine, **LEARNING | {"learning_trials": 1})  # imports and compiles
     rounds = []
     for _ in range(ROUNDS):  # in turn, so that a busy moment slows all alike
-        evolving, gaits = experiment("mujoco", population=GAITS)
-        rates = {"baseline": baseline(gaits[:4]), "MuJoCo, evolving": evolving}
-        rates["MuJoCo, learning"] = experiment("mujoco", population=2, learning_trials=GAITS)[0]
+        evolving, gaits = experiment("mujoco", **EVOLVING)
+        rates = {"baseline": baseline(gaits[::10]), "MuJoCo, evolving": evolving}
+        rates["MuJoCo, learning"] = experiment("mujoco", **LEARNING)[0]
         if "pybullet" in installed_engines():
-            rates["PyBullet, evolving"] = experiment("pybullet", population=GAITS // 2)[0]
+            rates["PyBullet, evolving"] = experiment("pybullet", **EVOLVING | {"generations": 1})[0]
         rounds.append(rates)
     print(f"{'':22}{'s/CPU-s':>8}{'× baseline':>12}{'× Revolve2':>12}")
     for name in rounds[0]:

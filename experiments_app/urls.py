@@ -34,6 +34,7 @@ reading = [
     path(RUN, run.run, name="run"),
     path(ROBOT, robot.robot, name="robot"),
     path(ROBOT + "data", robot.robot_data, name="robot-data"),
+    path(ROBOT + "picture.svg", run.picture),
     path(ROBOT + "robot.<slug:suffix>", robot.robot_file, name="robot-file"),
     path(ROBOT + "ask", for_scripts(robot.ask), name="ask"),
     path("answers/<int:answer_id>", robot.answer, name="answer"),

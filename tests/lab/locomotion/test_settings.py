@@ -41,6 +41,8 @@ OF_THE_SEARCH = {
     "genotype_file": (WALKERS[0]["genotype"], {}),
     "max_modules": (4, {}),
     "kit": ("revolve2", {"body": "gecko"}),
+    "dimensions": (3, {"encoding": "cppn"}),
+    "cppn_offset": (11, {"encoding": "cppn"}),
     "cpg_siblings": (True, CPG),
     "cpg_limit": (3, CPG | LEARNING),
     "steering": (False, CPG | {"task": "target"}),
@@ -79,6 +81,7 @@ def scores(result):
 def test_every_setting_has_a_test_that_it_matters():
     tested_below = {"engine", "fitness_function"}
     tested_below |= {"learner", "encoding", "controller", "metrics"}  # with plug-ins
+    tested_below |= {"starting_robots", "cppn_file"}  # with their encodings
     assert {*OF_THE_SEARCH, *PHYSICAL, *tested_below} == set(LocomotionSettings.model_fields)
 
 

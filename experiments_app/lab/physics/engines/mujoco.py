@@ -1,5 +1,8 @@
 """MuJoCo behind the engine interface."""
 
+from copy import copy
+from functools import lru_cache
+
 import mujoco
 import numba
 import numpy as np
@@ -21,17 +24,24 @@ mujoco.set_mjcb_time(_stopped_clock.ctypes)
 UNUSED_FEATURES = ("EQUALITY", "FRICTIONLOSS", "SPRING", "DAMPER", "CLAMPCTRL", "SENSOR")
 
 
+@lru_cache(maxsize=4)  # all the robots of a run may have one body
+def _compiled(robot: Robot, world: World, precision: Precision) -> mujoco.MjModel:
+    model = mujoco.MjModel.from_xml_string(to_mjcf(robot, world, precision))
+    for feature in UNUSED_FEATURES:
+        model.opt.disableflags |= getattr(mujoco.mjtDisableBit, f"mjDSBL_{feature}")
+    return model
+
+
 class Adapter:
     def __init__(self, robot: Robot, world: World, precision: Precision) -> None:
-        self._model = model = mujoco.MjModel.from_xml_string(to_mjcf(robot, world, precision))
-        for feature in UNUSED_FEATURES:
-            model.opt.disableflags |= getattr(mujoco.mjtDisableBit, f"mjDSBL_{feature}")
+        self._model = model = copy(_compiled(robot, world, precision))
         self._data = mujoco.MjData(model)
         self._qpos, self._ctrl = self._data.qpos, self._data.ctrl
         # MuJoCo numbers joints and geoms depth first.
         joints = [model.joint(f"hinge{index}").id for index in range(len(robot.hinges))]
         self._angle_slots = model.jnt_qposadr[joints].astype(np.intp)
         self._geoms = np.array([model.geom(f"box{index}").id for index in range(len(robot.boxes))])
+        self._box_of = {geom: box for box, geom in enumerate(self._geoms.tolist())}
         self._sensor_geoms = self._geoms[list(robot.sensors)]
         self._ground = model.geom("ground").id
         self._core = model.body("link0").id
@@ -65,9 +75,9 @@ class Adapter:
         return touched[self._sensor_geoms]
 
     def grounded(self) -> list[int]:
-        pairs = self._data.contact.geom
-        on_ground = pairs[(pairs == self._ground).any(axis=1)]
-        return np.flatnonzero(np.isin(self._geoms, on_ground)).tolist()
+        ground, pairs = self._ground, self._data.contact.geom.tolist()
+        geoms = {geom for pair in pairs if ground in pair for geom in pair}
+        return sorted(self._box_of[geom] for geom in geoms - {ground})
 
     def move_ground(self, x: float, y: float) -> None:
         self._data.mocap_pos[0, :2] = x, y
