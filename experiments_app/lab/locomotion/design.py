@@ -17,6 +17,7 @@ from .encodings.brain_genes import WithBrainGenes
 from .encodings.encoding import Encoding, Genome, grown
 from .encodings.fixed_body import FixedBody
 from .given import given_walker, source
+from .metrics.axes import fitted
 from .metrics.metric import METRICS, FurtherMetric, RobotMetric
 from .settings import LocomotionSettings
 from .tasks.task import TASKS, Task
@@ -47,7 +48,7 @@ class Design:
 
     @cached_property
     def selection(self) -> Selection:
-        return self.settings.part(SELECTIONS, self.settings.selection)
+        return fitted(self.settings.part(SELECTIONS, self.settings.selection), self.settings)
 
     @cached_property
     def task(self) -> Task:

@@ -24,7 +24,7 @@ export function mountWalk({ slot, robot, description, viewer, pointer, replay })
     if (robot.score === null) viewer.show({ answers: { replay: answer } });
     const recording = new Recording(answer);
     slot("walk").append(
-      html("section", {}, pathMap(recording, description.target, clock)),
+      html("section", {}, pathMap(recording, description, clock)),
       ...timelines(recording, description, pointer, clock),
     );
     slot("save-video").hidden = false;
