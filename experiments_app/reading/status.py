@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Count, QuerySet
 
-from ..execution import versions
+from ..execution import assignments, versions
 from ..execution.progress import Progress, progress_of
 from ..lab.core.missing import MissingStudy
 from ..lab.core.records import Json
@@ -40,6 +40,9 @@ def status_json(experiment: Experiment, runs: QuerySet[Run], blind: bool) -> Jso
         notices += [("warning", STRANDED.format(cause)) for cause in causes]
     elif "pause" in actions:
         notices += _delays(runs, progress, blind)
+    if "resume" in actions and _is_out_of_budget(experiment):
+        actions.remove("resume")
+        notices.append(("warning", assignments.SPENT))
     if progress.status != Status.FINISHED and experiment.extensions.exists():
         actions.append("take-back")
     cpu = f"{duration(progress.cpu_seconds)} of CPU" if progress.cpu_seconds else ""
@@ -51,6 +54,11 @@ def status_json(experiment: Experiment, runs: QuerySet[Run], blind: bool) -> Jso
         "actions": actions,
         "notices": notices,
     }
+
+
+def _is_out_of_budget(experiment: Experiment) -> bool:
+    allowance = assignments.allowance_of(experiment.pk)
+    return bool(allowance and not allowance.seconds_left)
 
 
 def _summary(runs: QuerySet[Run], progress: Progress) -> str:

@@ -23,7 +23,7 @@ from ..access import signed_in
 from ..guards.sign_in import BACKEND, reset_tokens
 from ..guards.submissions import held
 from ..guards.submissions.once import survives_reloads
-from ..models import ApiToken, Invitation
+from ..models import ApiToken, Group, Invitation
 
 MAX_TOKENS = 50
 
@@ -89,8 +89,36 @@ class ResetPassword(views.PasswordResetConfirmView):
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, token: str) -> HttpResponse:
     if not (invitation := Invitation.usable().filter(token=token).first()):
-        return render(request, "accounts/join.html", status=410)
+        return _spent_link(request, token)
+    if invitation.group and request.user.is_authenticated:
+        return _join_group(request, invitation, invitation.group)
+    if not (invitation.makes_accounts or _is_open_to_all()):
+        return render(request, "accounts/join.html", {"invitation": invitation})
     return _create_account(request, invitation)
+
+
+def _spent_link(request: HttpRequest, token: str) -> HttpResponse:
+    """A class will use its link as a bookmark, long after the last place is taken."""
+    joined = Group.objects.filter(invitations__token=token, members__user__pk=request.user.pk or 0)
+    if group := joined.first():
+        return redirect(group)
+    return render(request, "accounts/join.html", status=410)
+
+
+def _join_group(request: HttpRequest, invitation: Invitation, group: Group) -> HttpResponse:
+    user = signed_in(request)
+    if group.members.filter(user=user).exists():
+        return redirect(group)
+    if invitation.closed_to.contains(user):
+        return _spent_link(request, invitation.token)
+    if request.method != "POST":
+        return render(request, "accounts/join.html", {"invitation": invitation})
+    with transaction.atomic():
+        member, is_new = group.members.get_or_create(user=user)
+        if is_new and not _spend(invitation):
+            member.delete()
+            return _spent_link(request, invitation.token)
+    return redirect(group)
 
 
 @login_not_required
@@ -103,19 +131,22 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 def _create_account(request: HttpRequest, invitation: Invitation | None) -> HttpResponse:
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    group = invitation.group if invitation else None
     if form.is_valid():
         user = form.save(commit=False)
         user.is_staff = user.is_superuser = bool(invitation and invitation.first_account)
         try:
             with transaction.atomic():
                 if invitation and not _spend(invitation):
-                    return render(request, "accounts/join.html", status=410)
+                    return _spent_link(request, invitation.token)
                 user.save()
+                if group:
+                    group.members.create(user=user)
         except IntegrityError:
             form.add_error("username", "Someone has just taken that name.")
         else:
             login(request, user, BACKEND)
-            return redirect("home")
+            return redirect(group or "home")
     return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from django.contrib.auth.models import User
 from django.contrib.staticfiles import finders
 from django.core.paginator import Paginator
-from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -19,18 +20,21 @@ from ..lab.core.parts import naming_plug_ins
 from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..lab.definition import Definition
-from ..models import Experiment, Individual, Run
+from ..models import Assignment, Experiment, Individual, Run
 from ..models.experiments import ACTIVE
 from ..reading import champions, robots
 from .new import time_estimate
 
 PAGE_SIZE = 24
+MOST_ASSIGNMENTS = 4
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").replace("\0", "").strip()[:200]
-    experiments = visible_to(signed_in(request)).select_related("owner")
+    user = signed_in(request)
+    # A class's attempts would bury its lead's own work, so only a search finds them here.
+    experiments = visible_to(user, as_lead=bool(query)).select_related("owner")
     for word in query.split()[:10]:
         experiments = experiments.filter(_mentions(word))
     best = Run.objects.filter(experiment=OuterRef("pk")).best_first()
@@ -42,9 +46,15 @@ def home(request: HttpRequest) -> HttpResponse:
         "listing": listing,
         "cards": cards,
         "is_busy": any(card["status"] in ACTIVE for card in cards),
+        "assignments": [] if query else _newest_assignments(user),
         "presets": [] if cards or query else list(_quick_presets()),
     }
     return render(request, "home.html", context)
+
+
+def _newest_assignments(user: User) -> QuerySet[Assignment]:
+    own = Assignment.objects.filter(group__members__user=user)
+    return own.select_related("group").defer("start")[:MOST_ASSIGNMENTS]
 
 
 def _mentions(word: str) -> Q:

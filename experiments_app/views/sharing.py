@@ -1,4 +1,4 @@
-"""The Share tab: an experiment's collaborators and links."""
+"""The Share tab: an experiment's collaborators, groups and links."""
 
 import re
 
@@ -13,9 +13,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from ..access import Access, needs
+from ..access import Access, needs, signed_in
 from ..guards.sign_in import account_named
-from ..models import Role
+from ..models import Group, Role
 from ..models.people import MEMBER_ROLES
 from .responses import experiment_page, with_status
 from .secret_links import ExpiryField, reach
@@ -44,6 +44,10 @@ class MembersForm(RoleForm):
         return [account for account in found.values() if account]
 
 
+class GroupForm(RoleForm):
+    group = forms.IntegerField()
+
+
 class LinkForm(forms.Form):
     label = forms.CharField(label="For", max_length=100, required=False)
     expires = ExpiryField(initial="")
@@ -67,6 +71,8 @@ def _share_page(request: HttpRequest, access: Access, **refused: forms.Form) -> 
         tab="share",
         members=experiment.memberships.select_related("user").order_by(Lower("user__username")),
         roles=MEMBER_ROLES,
+        group_shares=experiment.group_shares.select_related("member__group").order_by("pk"),
+        own_groups=Group.objects.filter(members__user=experiment.owner) if access.is_owner else (),
         links=experiment.links.order_by("-pk") if access.is_owner else (),
         **{"link_form": LinkForm(), "members_form": MembersForm()} | refused,
         **reach(request),
@@ -116,6 +122,27 @@ def remove_member(request: HttpRequest, access: Access, user_id: int) -> HttpRes
         raise PermissionDenied("Only this experiment's owner may remove others.")
     access.experiment.memberships.filter(user__pk=user_id).delete()
     return redirect(access.url("share") if access.is_owner else "home")
+
+
+@require_POST
+@needs(Role.OWNER)
+def share_with_group(request: HttpRequest, access: Access) -> HttpResponse:
+    form = GroupForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    if member := signed_in(request).places.filter(group__pk=form.cleaned_data["group"]).first():
+        role = {"role": form.cleaned_data["role"]}
+        access.experiment.group_shares.update_or_create(member=member, defaults=role)
+    else:
+        messages.error(request, "You are not in that group, so nothing was shared.")
+    return redirect(access.url("share"))
+
+
+@require_POST
+@needs(Role.OWNER)
+def remove_group(request: HttpRequest, access: Access, group_id: int) -> HttpResponse:
+    access.experiment.group_shares.filter(member__group__pk=group_id).delete()
+    return redirect(access.url("share"))
 
 
 @never_cache

@@ -5,9 +5,15 @@ import { reportConnection } from "./page.js";
 
 const region = document.getElementById("refreshed");
 
+function shutOut() {
+  region.remove();
+  reportConnection("This page is no longer open to you.");
+}
+
 async function refresh() {
   try {
     const response = await fetch(location.href);
+    if (response.status === 404) return shutOut();
     if (!response.ok) throw new Error(response.statusText);
     const fetched = new DOMParser().parseFromString(await response.text(), "text/html");
     const fresh = fetched.getElementById(region.id);
@@ -21,7 +27,7 @@ async function refresh() {
   }
 }
 
-while (region) {
+while (region?.isConnected) {
   await new Promise((resolve) => setTimeout(resolve, region.dataset.refreshSeconds * 1000));
   if (!document.hidden) await refresh();
 }

@@ -1,0 +1,72 @@
+"""A member launches an attempt at an assignment."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from ...access import needs_member
+from ...execution.attempts import allowance_for, launch_attempt, require_fit
+from ...forms.assignments import AttemptForm
+from ...lab.core.errors import InputError
+from ...lab.core.records import Json
+from ...lab.core.words import duration
+from ...models import Assignment, Member
+from ..new import _estimate as estimate_of
+from ..responses import json_response
+from .assignments import assignment_of
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@needs_member()
+def attempt(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
+    assignment, is_sent = assignment_of(member, assignment_id), request.method == "POST"
+    if is_sent:
+        form = AttemptForm.sent(assignment, request.POST.dict())
+        try:
+            if form.definition:
+                return redirect(launch_attempt(member, assignment, form.definition))
+        except InputError as error:
+            form.refuse(error)
+    else:
+        form = _next_attempt(member, assignment)
+    context = {
+        "group": member.group,
+        "assignment": assignment,
+        "form": form,
+        "problems": form.problems if is_sent else [],
+        "page": {"estimate": _estimate(member, assignment, form)},
+    }
+    return render(request, "groups/attempt.html", context, status=400 if is_sent else 200)
+
+
+def _next_attempt(member: Member, assignment: Assignment) -> AttemptForm:
+    """It begins where their last one left off."""
+    earlier = assignment.attempts().filter(member=member).order_by("pk")
+    changes: Json = {}
+    if last := earlier.last():
+        condition = last.experiment.conditions.all()[0]
+        values = condition.values | {"replicates": condition.replicates}
+        changes = {key: values[key] for key in assignment.changeable if key in values}
+    return AttemptForm(assignment, f"{assignment.name}, attempt {earlier.count() + 1}", changes)
+
+
+@require_POST
+@needs_member()
+def estimate(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
+    assignment = assignment_of(member, assignment_id)
+    form = AttemptForm.sent(assignment, request.POST.dict())
+    return json_response(_estimate(member, assignment, form))
+
+
+def _estimate(member: Member, assignment: Assignment, form: AttemptForm) -> Json:
+    """In CPU time, as the budget is. With a class on the workers, the clock says little."""
+    found = estimate_of(form)
+    if not form.definition:
+        return found
+    try:
+        require_fit(member, assignment, form.definition)
+    except InputError as error:
+        return found | {"problems": [str(error)]}
+    left = duration(allowance_for(member, assignment).seconds_left)
+    cost = f"about {duration(form.definition.estimate())} of CPU time, of the {left} you have left"
+    return found | {"time": cost, "alternatives": [], "advice": ""}
