@@ -23,7 +23,8 @@ def offered(definition: Definition) -> list[Field]:
     rows = [{"replicates": c.replicates, **dict(c.settings)} for c in definition.conditions]
     varied = {key for row in rows for key in row if row[key] != rows[0].get(key)}
     fixed = {*varied, *values.get("factors", ()), *definition.study.settings_model.observing_keys()}
-    fields = DefinitionForm(values).overridable
+    form = DefinitionForm(values)
+    fields = [form.head["replicates"], *form.shared]
     return [each for each in fields if each.key not in fixed and each.kind != "condition"]
 
 
@@ -114,7 +115,8 @@ class AttemptForm(DefinitionForm):
 
     @cached_property
     def open_fields(self) -> list[Field]:
-        return [each for each in self.overridable if each.key in self._changeable]
+        fields = [*self.shared, self.head["replicates"]]
+        return [each for each in fields if each.key in self._changeable]
 
 
 def _changed(start: Definition, changes: Json) -> Json:
