@@ -12,7 +12,7 @@ import numpy as np
 
 from ...physics.robot import Floats
 from ..body.phenotype import Phenotype
-from .projection import Polygon, Solids, View
+from .projection import ELEVATION, Polygon, Solids, View
 from .scene import sideways_hinges
 
 # Fill and outline.
@@ -27,6 +27,7 @@ SIDE_SHADES = (0.35, 0.7)  # how far the two sides in view go from the fill to t
 SHADOW_OPACITY = 0.14
 # Degrees clockwise from the robot's front, for a view of its side and of its front.
 FROM_THE_SIDE, FROM_THE_FRONT = 60, 30
+STEEP = 60  # degrees above the ground, from where a brick hides little of the hinge behind it
 SMALLEST_FRAME = (260, 180)  # mm, so that a bare core does not look like a giant
 MARGIN = 1.08
 MM_PER_M = 1000
@@ -49,8 +50,11 @@ def picture(
     frame: tuple[float, float] | None = None,
     from_behind: bool = False,
 ) -> str:
-    """At rest, as SVG, in a `frame` of so many millimetres or else in one that fits."""
-    drawn = faces(walker, from_behind)
+    """At rest, as SVG, in a `frame` of so many millimetres or else in one that fits.
+
+    A `numbered` one is for pointing at: it is seen from higher up, and names each module's group.
+    """
+    drawn = faces(walker, from_behind, STEEP if numbered else ELEVATION)
     reach = np.abs([point for face in drawn for point in face.points]).max(axis=0)
     width, height = frame or np.maximum(2 * MARGIN * reach, SMALLEST_FRAME)
     return (
@@ -60,7 +64,7 @@ def picture(
     )
 
 
-def faces(walker: Phenotype, from_behind: bool = False) -> list[Face]:
+def faces(walker: Phenotype, from_behind: bool = False, elevation: float = ELEVATION) -> list[Face]:
     """At rest and centred, in the order to paint them: the shadow, then module by module."""
     boxes = walker.robot.boxes
     centres, sizes = MM_PER_M * np.array([(box.centre, box.size) for box in boxes]).swapaxes(0, 1)
@@ -73,7 +77,7 @@ def faces(walker: Phenotype, from_behind: bool = False) -> list[Face]:
     # Pictures hang in wide frames, so a body shows its longer side.
     across, along, _ = high.max(axis=0) - low.min(axis=0)
     bearing = FROM_THE_SIDE if along >= across else FROM_THE_FRONT
-    view = View.from_bearing(bearing + 180 * from_behind)
+    view = View.from_bearing(bearing + 180 * from_behind, elevation)
     middle = view.middle(Solids.upright((below + high) / 2, high - below))
 
     flat = (high - low) * (1, 1, 0)

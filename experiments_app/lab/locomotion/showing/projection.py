@@ -7,7 +7,7 @@ import numpy as np
 
 from ...physics.robot import Floats
 
-ELEVATION = math.radians(40)
+ELEVATION = 40  # degrees
 
 Point = tuple[int, int]  # to the right and down
 Polygon = list[Point]
@@ -39,10 +39,10 @@ class View(NamedTuple):
     to_viewer: Floats  # (3,)
 
     @classmethod
-    def from_bearing(cls, degrees: float) -> Self:
+    def from_bearing(cls, degrees: float, elevation: float = ELEVATION) -> Self:
         """The viewer stands so far clockwise from +y."""
         sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
-        rise, run = math.sin(ELEVATION), math.cos(ELEVATION)
+        rise, run = math.sin(math.radians(elevation)), math.cos(math.radians(elevation))
         to_page = np.array([(-cos, sin * rise), (sin, cos * rise), (0, -run)])
         return cls(to_page, np.array([sin * run, cos * run, rise]))
 

@@ -3,11 +3,14 @@
 import { html } from "../../dom.js";
 import { mountBody } from "./panels/body.js";
 import { mountBrain } from "./panels/brain.js";
+import { mountCpg } from "./panels/cpg.js";
+import { mountCppns } from "./panels/cppn.js";
 import { mountGenome } from "./panels/genome.js";
 import { mountGrammar } from "./panels/grammar.js";
 import { mountLearning } from "./panels/learning.js";
 import { createPointer } from "./panels/pointer.js";
 import { mountSaving } from "./panels/saving.js";
+import { mountTree } from "./panels/tree.js";
 import { mountTrust } from "./panels/trust.js";
 import { mountWalk } from "./panels/walk.js";
 import { mountWhatIf } from "./panels/what-if.js";
@@ -35,8 +38,11 @@ export function mountPanels(root, robot, { viewer, ask }) {
     mountSaving,
     mountBody,
     mountGrammar,
+    mountTree,
+    mountCppns,
     mountGenome,
     mountBrain,
+    mountCpg,
     mountTrust,
     mountLearning,
     mountWhatIf,

@@ -19,7 +19,8 @@ from . import brain, growth, neat, showing
 from .network import Network
 
 CPPNS = Download(".cppn", "CPPNs (JSON)")
-HINGE_SHARE = 0.4  # of the modules that a body may have, for the time estimate
+# Of the modules that a body may have, in a run's first generation and in late ones.
+FIRST_HINGE_SHARE, LAST_HINGE_SHARE = 0.42, 0.7
 
 
 class Networks(NamedTuple):
@@ -140,7 +141,7 @@ class Cppn(GridEncoding):
 
     def _usual_hinges(self) -> tuple[int, int]:
         most = self.max_modules - 1
-        return round(HINGE_SHARE * most / 2), round(HINGE_SHARE * most)
+        return round(FIRST_HINGE_SHARE * most), round(LAST_HINGE_SHARE * most)
 
     def methods(self) -> str:
         offset = f", with coordinates offset by {self.cppn_offset}" if self.cppn_offset else ""

@@ -1,20 +1,36 @@
 // The body, in three dimensions.
 
 import { html, svg } from "../../../dom.js";
-import { KINDS, kindOf, moduleName } from "../words.js";
+import { decimal, KINDS, kindOf, moduleName } from "../words.js";
 import { shareTabStop } from "./pointer.js";
 import { coverOf, explainPointed } from "./slots.js";
+
+export const SLOT_NAMES = ["back", "front", "right", "left"];
+const SHARES = {
+  branching: ["Branching", "Modules with every slot in use, as a share of the most that it could have"],
+  limbs: ["Limbs", "Modules at a tip, as a share of the most that it could have"],
+  length_of_limbs: ["Length of limbs", "Modules with one child, as a share of the most that it could have"],
+  coverage: ["Coverage", "The share of the cells in its bounding box that it fills"],
+  proportion: ["Proportion", "The shorter side of its footprint over the longer"],
+  symmetry: ["Symmetry", "The share of modules that have a mirror image, in the best of three planes"],
+};
+const SMALLEST_NUMBER = 13; // mm
+const NUMBERS_ACROSS = 40;
+
+/** As in “the left of brick 2”. */
+export const mountName = (modules, { parent, slot }) =>
+  `the ${SLOT_NAMES[slot]} of ${parent ? moduleName(modules[parent], parent).toLowerCase() : "the core"}`;
 
 /** The middle and the area of one of a picture's faces, whose path is a corner and three steps. */
 function measure(face) {
   const [x, y, a, b, c, d] = face.getAttribute("d").match(/-?\d+/g).map(Number);
-  return { middle: [x + (a + c) / 2, y + (b + d) / 2], area: Math.abs(a * d - b * c) };
+  return { place: [x + (a + c) / 2, y + (b + d) / 2], area: Math.abs(a * d - b * c) };
 }
 
-/** The middle of a module's roomiest top. Its faces come three to a box, the top first. */
-function labelPlace(faces) {
+/** A module's roomiest top. Its faces come three to a box, the top first. */
+function roomiestTop(faces) {
   const tops = faces.filter((_, index) => index % 3 === 0 && index + 2 < faces.length).map(measure);
-  return tops.sort((a, b) => b.area - a.area)[0].middle;
+  return tops.sort((a, b) => b.area - a.area)[0];
 }
 
 /** One of the server's pictures: its frame, its shadow, and its modules from back to front. */
@@ -24,7 +40,7 @@ export function readView(picture) {
   const parts = groups.map(({ dataset, children: [...faces] }) => ({
     module: Number(dataset.module),
     faces,
-    place: labelPlace(faces),
+    ...roomiestTop(faces),
   }));
   return { viewBox: root.getAttribute("viewBox"), shadow, parts };
 }
@@ -39,10 +55,11 @@ export function drawBody({ views, modules }, label) {
 
   function showNextView() {
     const { viewBox, shadow, parts } = readView(views[turns++ % views.length]);
-    for (const { module, faces, place } of parts) {
-      const [x, y] = place;
-      const isNumbered = ["brick", "hinge"].includes(modules[module].type);
-      shapes[module].replaceChildren(...faces, isNumbered ? svg("text", { x, y }, module) : "");
+    const legible = viewBox.split(" ")[2] / NUMBERS_ACROSS;
+    for (const { module, faces, place, area } of parts) {
+      const size = Math.max(SMALLEST_NUMBER, Math.min(legible, 0.7 * Math.sqrt(area)));
+      const number = svg("text", { x: place[0], y: place[1], "font-size": size }, module);
+      shapes[module].replaceChildren(...faces, ["brick", "hinge"].includes(modules[module].type) ? number : "");
     }
     picture.setAttribute("viewBox", viewBox);
     picture.replaceChildren(shadow, ...parts.map(({ module }) => shapes[module]));
@@ -54,12 +71,22 @@ export function drawBody({ views, modules }, label) {
   return { shapes, drawing: html("div", { class: "walker-turnable" }, picture, turn) };
 }
 
+function shapeFacts({ depth, width, height, ...measures }) {
+  const fact = ([name, title], value) => html("div", { title }, html("dt", {}, name), html("dd", {}, value));
+  return [
+    fact(["Cells", "How many it spans: ahead, across and upward"], `${depth} × ${width} × ${height}`),
+    fact(["Hinges", "Among its modules"], `${measures.hinges} of ${measures.modules}`),
+    ...Object.entries(SHARES).map(([key, words]) => fact(words, decimal(measures[key]))),
+  ];
+}
+
 export function mountBody({ slot, description, viewer, pointer }) {
-  const { modules, grammar, genome } = description;
+  const { modules, grammar, genome, tree, cppns } = description;
   const { drawing, shapes } = drawBody(description, "The body");
   shapes.forEach((shape, module) => pointer.link(shape, [module]));
   slot("body").append(drawing);
-  if (!grammar.length && genome === null) slot("body-help").append(" This body is fixed, so no grammar grew it.");
+  slot("shape").append(...shapeFacts(description.measures));
+  if (!(grammar.length || genome || tree || cppns)) slot("body-help").append(" This body is fixed, so no genome grew it.");
 
   function explain([index, ...others]) {
     if (others.length) return `Modules ${[index, ...others].join(", ")}.`;

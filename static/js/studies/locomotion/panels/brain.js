@@ -2,9 +2,11 @@
 
 import { html, svg } from "../../../dom.js";
 import { decimal, kindOf, moduleName } from "../words.js";
+import { hasCpg } from "./cpg.js";
 import { hasLearned, parameterTable } from "./parameters.js";
 import { shareTabStop } from "./pointer.js";
-import { coverOf, explainPointed } from "./slots.js";
+import { coverOf, explainPointed, removeCard } from "./slots.js";
+import { weightLook } from "./weights.js";
 
 const RING = 100;
 const LARGEST_NODE = 11;
@@ -19,10 +21,7 @@ function drawGraph({ modules, brain }, pointer) {
   }
 
   function edge({ source, target, weight }) {
-    const look = {
-      class: weight < 0 ? "inhibits" : "excites",
-      "stroke-width": 0.6 + 1.8 * Math.min(Math.abs(weight), 1),
-    };
+    const look = weightLook(weight);
     const [cx, cy] = place(target, RING + 1.25 * radius);
     const bend = [0, 1].map((axis) => (place(source)[axis] + place(target)[axis]) / 5);
     const shape =
@@ -81,19 +80,19 @@ function explain({ modules, brain }, index) {
 }
 
 export function mountBrain({ slot, description, pointer }) {
+  if (hasCpg(description)) return removeCard(slot("brain"));
   const { oscillators, parameters, connections, feedback } = description.brain;
   const help = slot("brain-help");
   const stage = hasLearned(description.brain) ? "learned" : "inborn";
   const table = parameterTable("Parameters", description.brain, [stage], pointer);
-  if (!oscillators.length) {
+  if (!(oscillators.length && connections.length)) {
     if (parameters.length) slot("brain").replaceWith(table);
     help.textContent = parameters.length ? "The values that its controller walks with." : "Its controller has no parameters.";
+    if (oscillators.length) help.textContent = "This brain has no connections, so each hinge’s oscillator keeps its own beat.";
     if (!description.hinges.length) help.textContent = "With no hinges, it has nothing to control.";
     return;
   }
-  if (!connections.length)
-    help.textContent = "A circle is a hinge’s oscillator. This brain has no connections, so each keeps its own beat.";
-  else if (!feedback) help.append(" Sensor feedback is off in this run, so the connections do nothing.");
+  if (!feedback) help.append(" Sensor feedback is off in this run, so the connections do nothing.");
   slot("brain").append(drawGraph(description, pointer));
   help.after(html("details", {}, html("summary", {}, "The oscillators’ values"), table));
   explainPointed(coverOf(help), pointer, (modules) => modules.length === 1 && explain(description, modules[0]));
