@@ -79,11 +79,16 @@ class Growth(Selection):
     generations: int | None = Field(None, ge=1, description="How many to reach, in all.")
 
 
+class Extension(Growth):
+    levels: dict[str, list[Any]] = Field({}, description="Further levels of factors, by key.")
+
+
 class Shortening(Selection):
     generations: int = Field(ge=1, description="How many to end with.")
 
 
 class Proposal(Growth):
+    level: list[str] = Field([], description="Further levels of factors, each as KEY=VALUE.")
     take_back: bool = Field(False, description="Ask about taking the last extension back instead.")
 
 
@@ -172,10 +177,11 @@ def delete_experiment(request: HttpRequest, experiment_id: int) -> Status[None]:
 
 
 @router.post("/experiments/{int:experiment_id}/grow", response=Detail)
-def grow_experiment(request: HttpRequest, experiment_id: int, growth: Growth) -> Json:
-    """Add replicates or generations, with the same results as if asked for at the start."""
+def grow_experiment(request: HttpRequest, experiment_id: int, growth: Extension) -> Json:
+    """Add replicates, generations or levels, with results as if asked for at the start."""
     experiment = access_to(request, experiment_id, Role.EDITOR).experiment
-    plan = launch.grow(experiment, growth.of(experiment), growth.replicates, growth.generations)
+    chosen = growth.of(experiment)
+    plan = launch.grow(experiment, chosen, growth.replicates, growth.generations, growth.levels)
     detail = _detail(request, experiment_id)
     return detail | {"notices": [*detail["notices"], *plan.warnings]}
 
@@ -195,7 +201,10 @@ def read_cost(request: HttpRequest, experiment_id: int, proposal: Query[Proposal
     if proposal.take_back:
         return plans.take_back(experiment)
     chosen = proposal.of(experiment)
-    return plans.change(experiment, chosen, proposal.replicates, proposal.generations)
+    levels: Json = {}
+    for key, _, value in (each.partition("=") for each in proposal.level):
+        levels.setdefault(key, []).append(value)
+    return plans.change(experiment, chosen, proposal.replicates, proposal.generations, levels)
 
 
 @router.post("/experiments/{int:experiment_id}/actions/take-back", response=Detail)
