@@ -91,13 +91,13 @@ def start_trial(
         asker=f"user {request.user.pk}",
         per_minute=questions.QUESTIONS_A_MINUTE,
     )
-    return Status(202 if stored.data is None else 200, _trial(request, stored))
+    return Status(202 if stored.data is None else 200, trial_json(request, stored))
 
 
 @router.get(TRIAL, response=Trial, url_name="trial")
 def read_trial(request: HttpRequest, experiment_id: int, trial_id: int) -> Trial:
     """How far a trial is, and its result."""
-    return _trial(request, _find_trial(request, experiment_id, trial_id))
+    return trial_json(request, _find_trial(request, experiment_id, trial_id))
 
 
 @router.get(TRIAL + "/table.csv")
@@ -124,7 +124,7 @@ def _replayed(stored: Answer) -> Replayed | None:
         return stored.run.experiment.study.read_replay(stored.data)
 
 
-def _trial(request: HttpRequest, stored: Answer) -> Trial:
+def trial_json(request: HttpRequest, stored: Answer) -> Trial:
     replayed = _replayed(stored)
     status: TrialStatus
     if stored.error:

@@ -14,7 +14,7 @@ from ninja.security import HttpBearer
 from ..execution.questions import TooManyQuestionsError
 from ..lab.core.errors import InputError, Problem
 from ..models import ApiToken
-from . import experiments, results, robots
+from . import experiments, results, robots, transfers
 from .definitions import definition_schemas
 
 DESCRIPTION = """\
@@ -54,6 +54,7 @@ api = Api(
 api.add_router("", experiments.router)
 api.add_router("", results.router)
 api.add_router("", robots.router)
+api.add_router("", transfers.router)
 
 
 def _refusal(request: HttpRequest, status: int, detail: str) -> HttpResponse:

@@ -9,9 +9,12 @@ from ..lab.core import blind, records
 from ..lab.core.errors import InputError
 from ..lab.core.results import History, with_stored
 from ..lab.definition import Definition
+from ..lab.files import transfers
 from ..lab.files.export import columns, write
 from ..models import Experiment, Individual, Run, Samples
+from ..models.transfers import TransferEntry
 from ..reading.for_analysis import results_with, run_result
+from ..reading.transfers import StoredTest
 
 PAGE = 500  # robots read at once
 BY_RUN = ("run__condition__position", "run__replicate")
@@ -32,7 +35,10 @@ def files(
         _samples_csv(experiment, runs),
         _individuals_csv(experiment, runs),
     )
-    return dict(zip(columns.NAMES, map(sealed, texts), strict=True))
+    named = dict(zip(columns.NAMES, texts, strict=True))
+    if experiment.transfers.exists():
+        named[transfers.NAME] = _transfers_csv(experiment, is_blind)
+    return {name: sealed(text) for name, text in named.items()}
 
 
 def require_settled(experiment: Experiment) -> None:
@@ -78,6 +84,13 @@ def _samples_csv(experiment: Experiment, runs: list[Run]) -> Iterator[str]:
     metrics = with_stored(experiment.metrics, stored.values_list("columns", flat=True))
     samples = ((run.condition.name, run_result(run, Samples.history_of(run.pk))) for run in runs)
     yield from write.samples_csv(metrics, samples)
+
+
+def _transfers_csv(experiment: Experiment, is_blind: bool) -> Iterator[str]:
+    entries = TransferEntry.objects.filter(transfer__experiment=experiment).exclude(number=None)
+    keys = list(entries.values_list("stored", flat=True).first() or ())
+    tests = (StoredTest(each, is_blind).result for each in experiment.transfers.all())
+    yield from transfers.transfers_csv(keys, tests)
 
 
 def _individuals_csv(experiment: Experiment, runs: list[Run]) -> Iterator[str]:

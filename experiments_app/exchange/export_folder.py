@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,10 +23,12 @@ def prepare(folder: Path) -> None:
         raise OSError(error.errno, error.strerror, str(folder)) from None
 
 
-def in_the_way(folder: Path, definition: Definition, own: Set[str]) -> list[str]:
+def in_the_way(
+    folder: Path, definition: Definition, own: Set[str], names: Iterable[str] = NAMES
+) -> list[str]:
     """The names of what an export would destroy. `own` are the digests of files that may go."""
     harmless = {*own, hashlib.sha256(definition.to_toml().encode()).hexdigest()}
-    paths = [folder / name for name in NAMES if os.path.lexists(folder / name)]
+    paths = [folder / name for name in names if os.path.lexists(folder / name)]
     return [path.name for path in paths if not path.is_file() or _digest(path) not in harmless]
 
 
@@ -44,17 +46,18 @@ def write(experiment: Experiment, folder: Path, own: Set[str], spare_name: str) 
     definition = experiment.definition()
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=DRAFTS, dir=folder) as drafts:
-        for name, chunks in export.files(experiment, definition).items():
+        files = export.files(experiment, definition)
+        for name, chunks in files.items():
             with Path(drafts, name).open("w", encoding="utf-8", newline="") as file:
                 file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())
-        written = {_digest(Path(drafts, name)) for name in NAMES}
+        written = {_digest(Path(drafts, name)) for name in files}
         Experiment.lock(experiment.pk, exported=sorted({*experiment.exported, *written}))
-        if in_the_way(folder, definition, own | written):
+        if in_the_way(folder, definition, own | written, files):
             folder = unused(folder / spare_name)
             folder.mkdir()
-        for name in NAMES:
+        for name in files:
             Path(drafts, name).replace(folder / name)
     return folder
 

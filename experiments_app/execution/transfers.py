@@ -12,7 +12,7 @@ from ..lab.core import records
 from ..lab.core.errors import InputError
 from ..lab.core.results import Status
 from ..lab.transfer import plan as planning
-from ..lab.transfer.plan import Entrant, Plan
+from ..lab.transfer.plan import MAX_TRANSFERS, Entrant, Plan
 from ..lab.transfer.trials import Testing
 from ..models import Answer, Experiment, Individual, Job, Run
 from ..models.fields import encode
@@ -23,7 +23,6 @@ from .quota import within_limit
 
 State = TransferEntry.State
 
-MAX_TRANSFERS = 50  # of one experiment
 GONE = "the robot was removed when its experiment was shortened"
 
 
@@ -163,7 +162,7 @@ def store(job: Job, result: records.Outcome | str) -> None:
 def replay(entry: TransferEntry, index: int, *, asker: str, per_minute: int) -> Answer:
     """Have one of a champion's trials made again, with its recording."""
     trials = entry.record.trials
-    if index >= len(trials) or (changes := trials[index].changes) is None:
+    if index not in range(len(trials)) or (changes := trials[index].changes) is None:
         raise InputError("This champion made no such trial.")
     run, robot = robot_of(entry)
     return questions.ask_changed(run, robot, changes, asker=asker, per_minute=per_minute)

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from ..lab.core.transferring import Scenario, TestedChampion, Trial
+from ..lab.core.transferring import NOT_YET, Scenario, TestedChampion, Trial
 from .experiments import Condition, Experiment
 from .fields import ExactJSONField
 
@@ -25,6 +25,10 @@ class Transfer(models.Model):
     @property
     def scenarios(self) -> list[Scenario]:
         return [Scenario(*each) for each in self.columns]
+
+    @property
+    def subject(self) -> str:
+        return " · ".join(scenario.label for scenario in self.scenarios[1:])
 
 
 class TransferEntry(models.Model):
@@ -62,6 +66,6 @@ class TransferEntry(models.Model):
             self.number,
             self.stored,
             [Trial(*each) for each in self.trials],
-            "not tested yet" if self.state == self.State.WAITING else self.note,
+            NOT_YET if self.state == self.State.WAITING else self.note,
             self.software,
         )

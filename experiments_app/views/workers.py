@@ -23,13 +23,19 @@ def workers(request: HttpRequest) -> HttpResponse:
     doing = {job.worker: job for job in held.select_related("run__condition", "experiment")}
     waiting = Run.objects.filter(status__in=ACTIVE).values("experiment").annotate(runs=Count("pk"))
     runs = {row["experiment"]: row["runs"] for row in waiting.order_by()}
-    named = mine.filter(pk__in=[*runs, *(job.experiment_id for job in doing.values())]).in_bulk()
+    testing = Job.objects.filter(kind=Job.Kind.TRANSFER).values_list("experiment")
+    champions = dict(testing.annotate(Count("pk")).order_by())
+    queued = sorted({*runs, *champions})
+    named = mine.filter(pk__in=[*queued, *(job.experiment_id for job in doing.values())]).in_bulk()
     context = {
         "workers": [(each, doing.get(each.name)) for each in WorkerStatus.objects.connected()],
         "visible": named,
-        "queue": [(named[pk], count) for pk, count in runs.items() if pk in named],
+        "queue": [
+            (named[pk], runs.get(pk, 0), champions.get(pk, 0)) for pk in queued if pk in named
+        ],
         "broken": catalog.broken(),
         "others": sum(count for pk, count in runs.items() if pk not in named),
+        "others_champions": sum(count for pk, count in champions.items() if pk not in named),
     }
     return render(request, "workers.html", context)
 

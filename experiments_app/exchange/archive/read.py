@@ -20,7 +20,7 @@ from ...lab.core.errors import InputError
 from ...lab.core.records import Json
 from ...lab.definition import Definition
 from ...lab.files.archive import format
-from ...lab.files.archive.read import read_head, run_rows
+from ...lab.files.archive.read import read_head, run_rows, transfer_rows
 from ...lab.files.archive.unpack import rows, unpack
 from ...lab.files.blame import blaming
 from ...models import (
@@ -35,6 +35,7 @@ from ...models import (
     Samples,
 )
 from ...models.fields import encode
+from ...models.transfers import TransferEntry
 from ...reading import robots
 
 ROBOTS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
@@ -90,6 +91,7 @@ def _fill(experiment: Experiment, archive: ZipFile) -> None:
         Comment(experiment=experiment, **vars(row))
         for _, row in rows(archive, format.COMMENTS, format.CommentRow)
     )
+    _store_transfers(experiment, archive)
     for line, run in enumerate(runs, 1):
         with blaming(f"{format.RUNS}, line {line}: its champion"):
             _take_in_champion(run)
@@ -183,6 +185,20 @@ def _answers(archive: ZipFile, runs: list[Run]) -> Iterator[Answer]:
         with blaming(place):
             run = _run_at(runs, row.run)
         yield Answer(**vars(row) | {"run": run})
+
+
+def _store_transfers(experiment: Experiment, archive: ZipFile) -> None:
+    conditions = list(experiment.conditions.all())
+    for row in transfer_rows(archive, len(conditions)):
+        with _writing(experiment):
+            transfer = experiment.transfers.create(**row.model_dump(exclude={"entries"}))
+        entries = (
+            TransferEntry(
+                transfer=transfer, **vars(each) | {"condition": conditions[each.condition]}
+            )
+            for each in row.entries
+        )
+        _store(experiment, entries, ROBOTS_AT_ONCE, format.TRANSFERS)
 
 
 def _take_in_champion(run: Run) -> None:

@@ -13,6 +13,7 @@ from ...lab.files.archive import format
 from ...models import Answer, Checkpoint, Ending, Experiment, Individual, Run, Samples
 from ...models.experiments import UNFINISHED
 from ...models.fields import encode
+from ...reading.transfers import StoredTest
 from .. import export
 
 ROBOTS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
@@ -46,6 +47,7 @@ def archive_of(experiment: Experiment) -> Iterator[bytes]:
         format.ROBOTS: _pages_of_runs(runs, "individuals", format.RobotRow, ROBOTS_AT_ONCE),
         format.ANSWERS: _pages_of_runs(runs, "answers", format.AnswerRow, ANSWERS_AT_ONCE),
         format.COMMENTS: [list(experiment.comments.values(*format.CommentRow.model_fields))],
+        format.TRANSFERS: _transfer_pages(experiment),
     }
     contents = _Contents()
     files = {name: contents.lines(name, each) for name, each in pages.items()}
@@ -125,6 +127,18 @@ def _run_pages(runs: list[Run]) -> Iterator[list[Json]]:
                 "endings": list(endings)[-format.MAX_EXTENSIONS :],
             }
         ]
+
+
+def _transfer_pages(experiment: Experiment) -> Iterator[list[Json]]:
+    """A test that is under way arrives as a cancelled one."""
+    for transfer in experiment.transfers.all():
+        entries = [
+            {name: getattr(entry, name) for name in format.EntryRow.model_fields}
+            | {"condition": entry.condition.position}
+            for entry in StoredTest(transfer).entries
+        ]
+        facts = {name: getattr(transfer, name) for name in ("number", "created", "columns")}
+        yield [facts | {"entries": entries}]
 
 
 def _pages_of_runs(

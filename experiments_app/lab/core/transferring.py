@@ -9,6 +9,7 @@ from .records import Individual, Job, Json, Metrics
 from .settings import S
 
 AS_EVOLVED = "As evolved"  # the scenario with no change, against which the others are measured
+NOT_YET = "not tested yet"
 
 
 class Offer(NamedTuple):
@@ -44,8 +45,8 @@ class Transferring(ABC, Generic[S]):
         """The columns that a request stands for. May raise `InputError`."""
 
     @abstractmethod
-    def home(self, settings: S) -> str:
-        """In a few words, what a condition evolved on."""
+    def homes(self, conditions: Sequence[S]) -> Sequence[str]:
+        """In a few words, what each evolved on."""
 
     @abstractmethod
     def unavailable(self, settings: S) -> str:

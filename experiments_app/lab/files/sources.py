@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from ..core.errors import InputError
 from ..core.results import Results
+from ..core.transferring import TransferResult
+from . import transfers
 from .archive import format
-from .archive.read import read_archive
+from .archive.read import archived_transfers, read_archive
 from .blame import within
 from .download import fetch_export, is_address
 from .export import columns
@@ -30,10 +32,25 @@ def as_results(source: Source, token: str | None = None) -> Results:
         return source
     origin = os.fspath(source)
     with _reading(origin):
+        return _results(_find(origin, token), origin)
+
+
+def with_transfers(origin: str, token: str | None) -> tuple[Results, list[TransferResult]]:
+    with _reading(origin):
         found = _find(origin, token)
-        if isinstance(found, Container):
-            return read_export(found, origin)
-        return read_archive(found, origin)
+        results = _results(found, origin)
+        conditions = [each.name for each in results.conditions]
+        if not isinstance(found, Container):
+            return results, archived_transfers(found, conditions)
+        data = found.read(transfers.NAME)
+        with within(transfers.NAME):
+            return results, transfers.read_transfers(data, conditions) if data else []
+
+
+def _results(found: Container | bytes, origin: str) -> Results:
+    if isinstance(found, Container):
+        return read_export(found, origin)
+    return read_archive(found, origin)
 
 
 def as_table(source: Source, name: str) -> "DataFrame":

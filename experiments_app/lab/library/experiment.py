@@ -1,14 +1,19 @@
 """What `lab.load` and `lab.run` return."""
 
+import os
 from collections import Counter
-from collections.abc import Iterator
-from typing import Self
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 from ..core.errors import InputError
 from ..core.results import ConditionResult, Results, RunResult, Status
+from ..core.transferring import TransferResult
 from ..core.words import counted
-from ..files.sources import Source, as_results
+from ..files.sources import Source, with_transfers
 from .robot import EvolvedRobot, Home
+from .simulation import as_typed
+from .transfer import Transfer, make_transfer
 
 
 def load(source: Source, *, token: str | None = None) -> "ExperimentResults":
@@ -16,15 +21,21 @@ def load(source: Source, *, token: str | None = None) -> "ExperimentResults":
 
     An experiment's address needs an API `token`; a share link does not.
     """
-    return ExperimentResults.of(as_results(source, token))
+    if isinstance(source, Results):
+        return source if isinstance(source, ExperimentResults) else ExperimentResults.of(source)
+    return ExperimentResults.of(*with_transfers(os.fspath(source), token))
 
 
+@dataclass(frozen=True, repr=False)
 class ExperimentResults(Results):
     """Results that lead to their robots. Every table, figure and test takes them."""
 
+    _transfers: Sequence[TransferResult] = ()
+
     @classmethod
-    def of(cls, results: Results) -> Self:
-        return cls(results.name, results.study, results.seed, results.conditions)
+    def of(cls, results: Results, transfers: Sequence[TransferResult] = ()) -> Self:
+        given = {each.name: getattr(results, each.name) for each in fields(Results)}
+        return cls(**given, _transfers=transfers)
 
     def __repr__(self) -> str:
         counts = Counter(run.status for each in self.conditions for run in each.runs)
@@ -53,6 +64,15 @@ class ExperimentResults(Results):
     def robot(self, condition: str, replicate: int, number: int) -> EvolvedRobot:
         """The one whose row of individuals.csv starts with these three."""
         return next(self._homes(condition, replicate)).robot(number)
+
+    @property
+    def transfers(self) -> list[Transfer]:
+        """The transfer tests that came with the export or archive, oldest first."""
+        return [Transfer(self, each) for each in self._transfers]
+
+    def transfer(self, **asked: Any) -> Transfer:
+        """Test the champions in this process, as in `transfer(terrain=["flat", "rough"])`."""
+        return Transfer(self, make_transfer(self, self.champions(), as_typed(asked)))
 
     def _homes(self, name: str | None, replicate: int | None) -> Iterator[Home]:
         conditions = self.conditions if name is None else [self._condition(name)]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from ..core.transferring import AS_EVOLVED, Scenario, Transferring
 from ..core.words import counted
 
 MAX_SCENARIOS, MAX_RUNS, MAX_TRIALS = 24, 5_000, 50_000
+MAX_TRANSFERS = 50  # that one experiment keeps
 UNCHANGED = Scenario(AS_EVOLVED, {"": {}})
 
 
@@ -128,8 +130,9 @@ def software(study: Study[Any], home: Settings, scenarios: Iterable[Scenario]) -
     """The versions here of all that a condition's trials need."""
     needed = catalog.software(study, home)
     for scenario in scenarios:
-        changed = home.model_copy(update=next(iter(scenario.variants.values())))
-        needed |= catalog.software(study, changed)
+        with suppress(InputError):  # then it is skipped
+            changed = settings_under(study, home, next(iter(scenario.variants.values())))
+            needed |= catalog.software(study, changed)
     return needed
 
 

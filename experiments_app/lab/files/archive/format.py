@@ -4,6 +4,7 @@ Raise `VERSION` with any change to these rows, and go on reading the older ones.
 """
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -23,14 +24,17 @@ from ...core import records
 from ...core.records import Json
 from ...core.results import COUNTERS, History
 from ...core.study import CHECK
+from ...core.transferring import NOT_YET, TestedChampion, TransferResult, Trial
 from ...definition import MAX_RUNS
+from ...transfer import plan
 
-FORMAT, VERSION = "evosite-archive", 2  # 1 had no `earlier` and no `endings`
+FORMAT, VERSION = "evosite-archive", 3  # 2 had no transfers; 1 no `earlier` and no `endings`
 SUFFIX = ".evosite"
 MANIFEST = "manifest.json"
-EXPERIMENT, RUNS, ROBOTS, ANSWERS, COMMENTS = (
-    f"{name}.jsonl" for name in ("experiment", "runs", "robots", "answers", "comments")
+EXPERIMENT, RUNS, ROBOTS, ANSWERS, COMMENTS, TRANSFERS = (
+    f"{name}.jsonl" for name in ("experiment", "runs", "robots", "answers", "comments", "transfers")
 )
+SINCE_VERSION = {TRANSFERS: 3}  # the members that older archives lack
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_LINE_BYTES = 64_000_000
@@ -44,6 +48,7 @@ MAX_ROWS = {
     ROBOTS: 3_000_000,
     ANSWERS: 500_000,
     COMMENTS: 2_000,
+    TRANSFERS: plan.MAX_TRANSFERS,
 }
 
 
@@ -211,4 +216,56 @@ class AnswerRow(Row):
         words = (self.data.get(key) for key in ("verdict", "summary"))
         if self.kind == CHECK and not all(isinstance(each, str) for each in words):
             raise ValueError("a check should have a verdict and a summary")
+        return self
+
+
+Label = Annotated[Text, Field(max_length=200)]
+Note = Annotated[Text, Field(max_length=20_000)]
+Measures = Annotated[dict[Key, Measure], Field(max_length=20)]
+Changes = Annotated[dict[Key, bool | int | Measure | Label], Field(max_length=20)]
+Variants = Annotated[dict[Label, Changes], Field(min_length=1, max_length=100)]
+
+
+class EntryRow(Row):
+    """The fields of `models.TransferEntry`."""
+
+    condition: Count  # its place in the definition, from 0
+    replicate: int = Field(ge=1, le=MAX_RUNS)
+    number: Count | None
+    stored: Measures
+    state: Literal["waiting", "tested", "failed", "left out"]
+    note: Note
+    estimate: Amount
+    software: dict[SoftwareName, Version] = Field(max_length=MAX_PACKAGES)
+    trials: list[tuple[Label, Label, Changes | None, Measures, Note]]
+
+    def record(self, condition: str) -> TestedChampion:
+        trials = [Trial(*each) for each in self.trials]
+        note = NOT_YET if self.state == "waiting" else self.note
+        return TestedChampion(
+            condition, self.replicate, self.number, self.stored, trials, note, self.software
+        )
+
+
+class TransferRow(Row):
+    number: int = Field(ge=1, le=10**9)
+    created: Moment
+    columns: list[tuple[Label, Variants, bool]] = Field(max_length=plan.MAX_SCENARIOS + 1)
+    entries: list[EntryRow] = Field(max_length=plan.MAX_RUNS)
+
+    def record(self, conditions: Sequence[str]) -> TransferResult:
+        champions = [entry.record(conditions[entry.condition]) for entry in self.entries]
+        return TransferResult(self.number, [label for label, *_ in self.columns], champions)
+
+    @model_validator(mode="after")
+    def _fills_its_matrix(self) -> Self:
+        labels = [label for label, *_ in self.columns]
+        if self.columns[:1] != [plan.UNCHANGED] or len(set(labels)) < len(labels):
+            raise ValueError("the scenarios should differ, and begin with the unchanged one")
+        if len({(each.condition, each.replicate) for each in self.entries}) < len(self.entries):
+            raise ValueError("a run should be listed once")
+        for entry in self.entries:
+            tried = list(dict.fromkeys(label for label, *_ in entry.trials))
+            if tried != (labels if entry.state == "tested" else []):
+                raise ValueError("a champion should have trials in every scenario, or in none")
         return self

@@ -1,7 +1,7 @@
 """An archive's rows, checked against its definition, and an archive as results."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from io import BytesIO
 from zipfile import ZipFile
@@ -9,6 +9,7 @@ from zipfile import ZipFile
 from ... import catalog
 from ...core.errors import InputError
 from ...core.results import ConditionResult, Kept, Results, RunResult, Status
+from ...core.transferring import TransferResult
 from ...core.words import listed
 from ...definition import Definition
 from ..blame import blaming
@@ -60,6 +61,23 @@ def run_rows(archive: ZipFile, definition: Definition) -> Iterator[tuple[str, fo
         yield place, row
     if count < len(expected):
         raise miscounted
+
+
+def transfer_rows(archive: ZipFile, conditions: int) -> Iterator[format.TransferRow]:
+    last = 0
+    for place, row in rows(archive, format.TRANSFERS, format.TransferRow):
+        if row.number <= last:
+            raise InputError(f"{place}: the tests should be in order of number")
+        if any(entry.condition >= conditions for entry in row.entries):
+            raise InputError(f"{place}: condition: there are only {conditions:,}")
+        last = row.number
+        yield row
+
+
+def archived_transfers(data: bytes, conditions: Sequence[str]) -> list[TransferResult]:
+    """Of an archive that `read_archive` has accepted."""
+    with ZipFile(BytesIO(data)) as archive:
+        return [row.record(conditions) for row in transfer_rows(archive, len(conditions))]
 
 
 def read_archive(data: bytes, origin: str) -> Results:

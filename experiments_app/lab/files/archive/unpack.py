@@ -23,13 +23,15 @@ def unpack(file: IO[bytes]) -> ZipFile:
     try:
         archive = ZipFile(file)
         _check_size(archive)
-        digests = _read_manifest(archive).sha256
+        manifest = _read_manifest(archive)
         for name in format.MAX_ROWS:
             if name not in archive.namelist():
+                if manifest.version < format.SINCE_VERSION.get(name, 1):
+                    continue
                 raise InputError(f"{name} is missing from the archive")
             with archive.open(name) as member:
                 digest = hashlib.file_digest(member, "sha256")  # type: ignore[call-overload]
-            if digest.hexdigest() != digests.get(name):
+            if digest.hexdigest() != manifest.sha256.get(name):
                 raise InputError(f"{name} was changed after the archive was made")
     except InputError:
         raise
@@ -64,6 +66,8 @@ def _read_manifest(archive: ZipFile) -> format.Manifest:
 
 def rows(archive: ZipFile, name: str, model: type[R]) -> Iterator[tuple[str, R]]:
     """Each row of a member, after the words that say where it stands."""
+    if name not in archive.namelist():  # the archive is older than that member
+        return
     with archive.open(name) as member:
         for number, line in enumerate(iter(lambda: member.readline(format.MAX_LINE_BYTES), b""), 1):
             place = f"{name}, line {number}"

@@ -48,7 +48,7 @@ class Request(StrictModel):
             # With the most grip, no tilt is refused for the sake of the default friction.
             sound, problems = LocomotionSettings.sift({"friction": 2, key: value})
             if key not in sound:
-                raise InputError(Problem((key,), f"{value!s:.20} {p.message}") for p in problems)
+                raise InputError(Problem((key,), f"“{value!s:.20}” {p.message}") for p in problems)
             found.append(LocomotionSettings.as_stored(key, sound[key]))
         return list(dict.fromkeys(found))
 
@@ -79,8 +79,22 @@ def _grounds(
         usual = _known(conditions, "rough")[0]
         grounds += (usual | {"bump_height": each} for each in request.values("bump_height"))
     grounds.sort(key=lambda ground: list(OF_TERRAIN).index(ground["terrain"]))
-    has_seeds = len({each["terrain_seed"] for each in _known(conditions, "rough")}) > 1
-    return ((ground_label(each, has_seeds), each) for each in grounds)
+    with_seed = _differ_in_seed(conditions)
+    return ((_ground_label(each, with_seed), each) for each in grounds)
+
+
+def homes(conditions: Sequence[LocomotionSettings]) -> list[str]:
+    """Each one's ground, and whatever else of its trials sets it apart."""
+    keys = [key for key in OTHERS if len({getattr(each, key) for each in conditions}) > 1]
+    with_seed = _differ_in_seed(conditions)
+    return [
+        " · ".join([_ground_label(own, with_seed), *(_label(key, own[key]) for key in keys)])
+        for own in map(vars, conditions)
+    ]
+
+
+def _differ_in_seed(conditions: Sequence[LocomotionSettings]) -> bool:
+    return len({each["terrain_seed"] for each in _known(conditions, "rough")}) > 1
 
 
 def _known(conditions: Sequence[LocomotionSettings], terrain: str) -> list[Json]:
@@ -95,7 +109,7 @@ def _heights(conditions: Sequence[LocomotionSettings]) -> list[float]:
     return list(dict.fromkeys(each["bump_height"] for each in _known(conditions, "rough")))
 
 
-def ground_label(ground: Mapping[str, Any], with_seed: bool = False) -> str:
+def _ground_label(ground: Mapping[str, Any], with_seed: bool) -> str:
     if ground["terrain"] == "tilted":
         return f"Tilted {ground['tilt_degrees']:g}°".replace("-", "−")
     if ground["terrain"] == "rough":

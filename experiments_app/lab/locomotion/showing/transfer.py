@@ -8,9 +8,10 @@ from ...core.errors import InputError
 from ...core.records import Individual, Job, Json, Metrics
 from ...core.transferring import Offer, Scenario, Transferring
 from ...physics.engine import ENGINES, cpu_seconds, installed_engines
+from ..body.kits import KITS
 from ..design import Design
 from ..settings import LocomotionSettings
-from .scenarios import OF_TERRAIN, ground_label, scenarios
+from .scenarios import OF_TERRAIN, homes, scenarios
 
 SECONDS_TO_BUILD = 0.01  # the robot and its world, anew for each trial
 
@@ -58,8 +59,8 @@ class WalkerTransfer(Transferring[LocomotionSettings]):
     ) -> Sequence[Scenario]:
         return scenarios(conditions, asked)
 
-    def home(self, settings: LocomotionSettings) -> str:
-        return ground_label(vars(settings))
+    def homes(self, conditions: Sequence[LocomotionSettings]) -> Sequence[str]:
+        return homes(conditions)
 
     def unavailable(self, settings: LocomotionSettings) -> str:
         design = Design(settings)
@@ -86,7 +87,9 @@ class WalkerTransfer(Transferring[LocomotionSettings]):
 
     def estimate(self, settings: LocomotionSettings, robot: Metrics) -> tuple[float, int]:
         hinges = int(robot.get("hinge_count") or 0)
-        trial = cpu_seconds(settings.engine, hinges, settings.trial_seconds)
+        trial = cpu_seconds(
+            settings.engine, KITS[settings.kit].servo, hinges, settings.trial_seconds
+        )
         return SECONDS_TO_BUILD + trial, hinges
 
     def unrecorded(self, question: Job) -> Job:

@@ -1,0 +1,3 @@
+// What a transfer test plays its replays with.
+
+export { createPair } from "./panels/pair.js";
