@@ -17,11 +17,13 @@ from .views import (
     robot,
     run,
     sharing,
+    transfer,
     workers,
 )
 
 RUN = "runs/<int:run_id>/"
 ROBOT = RUN + "robots/<int:number>/"
+TRANSFER = "transfers/<int:transfer_id>/"
 
 # A share link reaches these too, under its own address.
 reading = [
@@ -38,6 +40,10 @@ reading = [
     path(ROBOT + "robot.<slug:suffix>", robot.robot_file, name="robot-file"),
     path(ROBOT + "ask", for_scripts(robot.ask), name="ask"),
     path("answers/<int:answer_id>", robot.answer, name="answer"),
+    path("transfers/", transfer.latest, name="transfers"),
+    path(TRANSFER, transfer.transfer, name="transfer"),
+    path(TRANSFER + "replay", for_scripts(transfer.replay), name="transfer-replay"),
+    path(TRANSFER + "tables/<str:name>", transfer.transfer_file),
     path("discussion", discussion.discussion, name="discussion"),
     path("offline.html", offline.offline, name="offline"),
 ]
@@ -57,6 +63,8 @@ members_only = [
     path("act", experiment.act, name="act"),
     path(RUN + "act", experiment.act, name="act-on-run"),
     path("grow", growth.grow, name="grow"),
+    path("transfers/new", transfer.new, name="new-transfer"),
+    path(TRANSFER + "act", transfer.act, name="act-on-transfer"),
     path("rename", experiment.rename, name="rename"),
     path("delete/", experiment.delete, name="delete"),
     path("clone/", new.clone, name="clone"),
