@@ -190,7 +190,7 @@ def needs_member(*, lead: bool = False) -> Callable[[View], View]:
                 with naming_plug_ins():
                     return _private(view(request, member, **arguments))
             except InputError as error:
-                context = {"group": member.group, "problem": error}
+                context = {"member": member, "group": member.group, "problem": error} | arguments
                 return render(
                     request, "groups/unavailable.html", context, status=HTTPStatus.CONFLICT
                 )

@@ -118,14 +118,6 @@ class Standings:
     def has_checks(self) -> bool:
         return CHECK in self.study.final_questions
 
-    def changes_in(self, condition: Condition) -> dict[str, Any]:
-        """The settings that count in it, and that are not the assignment's."""
-        starts = self.assignment.definition.conditions
-        start, own = starts[min(condition.position, len(starts) - 1)].settings, condition.settings
-        changed = {key: value for key, value in own if value != getattr(start, key)}
-        idle = own.inert(vars(own)) if changed else {}
-        return {key: value for key, value in changed.items() if key not in idle}
-
     def _entries(self) -> Iterator[Entry]:
         attempts, checks = {each.pk: each for each in self.attempts}, self._checks()
         arenas: dict[tuple[int, str], Arena] = {}
@@ -147,7 +139,8 @@ class Standings:
             entry.best = max(scored, key=merit, default=None)
             entry.check = checks.get(entry.best.pk) if entry.best else None
             shown = (entry.best or entry.runs[0]).condition
-            entry.changes = in_words(type(shown.settings), self.changes_in(shown))
+            changes = changes_in(self.assignment, shown.position, shown.settings)
+            entry.changes = in_words(type(shown.settings), changes)
             yield entry
 
     def _checks(self) -> dict[int, Json]:
@@ -219,6 +212,14 @@ def champions_of(runs: Iterable[Run]) -> Iterator[Individual]:
 
 def _identity(run: Run) -> Hashable:
     return run.experiment.created, run.experiment.edition, run.pk, run.champion
+
+
+def changes_in(assignment: Assignment, position: int, settings: Settings) -> Json:
+    """Those settings of an attempt's condition that count, and are not the assignment's."""
+    start = assignment.definition.conditions[position].settings
+    changed = {key: value for key, value in settings if value != getattr(start, key)}
+    idle = settings.inert(vars(settings)) if changed else {}
+    return {key: value for key, value in changed.items() if key not in idle}
 
 
 def in_words(model: type[Settings], values: Json) -> str:

@@ -5,19 +5,19 @@ from pathlib import Path
 
 import pytest
 from django.contrib.sessions.models import Session
-from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
+from django.db import transaction
 
-from experiments_app.models import Submission
+from experiments_app.models import Role, Submission
 from tests.support.browsers import Browser
 from tests.support.definitions import grippers
 from tests.support.people import AWKWARD, PASSWORD
 from tests.support.routes import MEMBERS, SHARED, addresses
-from tests.web.test_every_route import ROBOT, RULES, RUN, populate
+from tests.web.test_every_route import ASSIGNMENT, GROUP, ROBOT, RULES, RUN, noting_writes, populate
 
 ARCHIVE = Path(__file__).parents[1] / "data/archives/grippers-1.evosite"
 NEW_ACCOUNT = {"username": "newcomer", "password1": PASSWORD, "password2": PASSWORD}
 NEW_PASSWORD = {"new_password1": "another pass phrase", "new_password2": "another pass phrase"}
+HOMEWORK = {"name": "Homework", "budget_minutes": 1000}
 
 # Who sends it, and fields with which it succeeds. "{name}" is one of the world's values.
 FORMS = {
@@ -39,6 +39,8 @@ FORMS = {
     MEMBERS + "share/members": ("owner", {"names": "stranger", "role": 2}),
     MEMBERS + "share/members/<int:user_id>/role": ("owner", {"role": 3}),
     MEMBERS + "share/members/<int:user_id>/remove": ("owner", {}),
+    MEMBERS + "share/groups": ("owner", {"group": "{group_id}", "role": 2}),
+    MEMBERS + "share/groups/<int:group_id>/remove": ("owner", {}),
     MEMBERS + "share/links": ("owner", {"label": "Review"}),
     MEMBERS + "share/links/<int:link_id>/revoke": ("owner", {}),
     MEMBERS + "notes/": ("editor", {"notes": AWKWARD, "before": ""}),
@@ -49,16 +51,36 @@ FORMS = {
     MEMBERS + "grow": ("editor", {"conditions": "{condition_id}", "replicates": 2}),
     MEMBERS + "rename": ("editor", {"name": "Renamed"}),
     MEMBERS + "delete/": ("owner", {}),
+    "groups/": ("owner", {"name": "Lab"}),
+    GROUP + "rename": ("lead", {"name": "Renamed"}),
+    GROUP + "delete/": ("lead", {}),
+    GROUP + "invitations": ("lead", {"uses_left": 3}),
+    GROUP + "invitations/<int:invitation_id>/withdraw": ("lead", {}),
+    GROUP + "members/<int:member_id>/role": ("lead", {"role": "lead"}),
+    GROUP + "members/<int:member_id>/remove/": ("classmate", {}),
+    GROUP + "assignments/new/": ("lead", HOMEWORK | {"toml": 'study = "grasping"'}),
+    ASSIGNMENT + "attempt/": ("classmate", {"name": "Try"}),
+    ASSIGNMENT + "edit/": ("lead", HOMEWORK),
+    ASSIGNMENT + "delete/": ("lead", {}),
 }
 ONLY_SHOWS_A_FORM = {"new/file"}
 # A script may repeat these. An estimate changes nothing, and a repeated question has one answer.
-SCRIPTS = {"new/estimate", MEMBERS + ROBOT + "ask", SHARED + ROBOT + "ask"}
+SCRIPTS = {
+    "new/estimate",
+    ASSIGNMENT + "attempt/estimate",
+    MEMBERS + ROBOT + "ask",
+    SHARED + ROBOT + "ask",
+}
 
 
 @pytest.fixture
 def world(db, settings):
     settings.OPEN_SIGNUP = True
-    return populate()
+    world = populate()
+    owner = world.visitors["owner"].user
+    in_class = owner.places.get(group=world.values["group_id"])
+    in_class.shares.create(experiment_id=world.values["experiment_id"], role=Role.EDITOR)
+    return world
 
 
 def open_form(world, route):
@@ -87,14 +109,11 @@ def undone(route):
 
 def changes(send, *arguments):
     """The response, and the writes that it took, without their values."""
-    with CaptureQueriesContext(connection) as queries:
+    with noting_writes() as writes:
         response = send(*arguments)
-    statements = (tuple(query["sql"].split()[:3]) for query in queries)
+    statements = (tuple(sql.split()[:3]) for sql in writes)
     return response, [
-        words
-        for words in statements
-        if words[0] in {"INSERT", "UPDATE", "DELETE"}
-        and f'"{Submission._meta.db_table}"' not in words
+        words for words in statements if f'"{Submission._meta.db_table}"' not in words
     ]
 
 

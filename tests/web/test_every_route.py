@@ -1,5 +1,6 @@
 """Every route, download and websocket, as every kind of visitor. A new route needs a rule here."""
 
+from contextlib import contextmanager
 from copy import deepcopy
 from types import SimpleNamespace
 
@@ -8,15 +9,15 @@ from asgiref.sync import async_to_sync
 from django.contrib import admin
 from django.db import connection, transaction
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from experiments_app.execution.launch import launch
 from experiments_app.guards.sign_in import reset_tokens
 from experiments_app.live.routing import websocket_patterns
-from experiments_app.models import Invitation, Role
+from experiments_app.models import Assignment, Invitation, Role
 from tests.support.definitions import grippers
+from tests.support.groups import assign, group_of
 from tests.support.people import administrator, bearer, everything_in, person
 from tests.support.routes import MEMBERS, SHARED, addresses, routes
 from tests.support.sockets import Page
@@ -25,9 +26,13 @@ from tests.support.work import finished
 NAME = "Unpublished"
 OWNER = {"owner"}
 EDITORS = OWNER | {"editor"}
-VIEWERS = EDITORS | {"viewer"}
+# The experiment is an attempt in a class, and is shared with a lab.
+IN_GROUPS = ("lead", "classmate", "labmate", "former member", "another group's lead")
+LEAD = {"lead"}
+CLASS = OWNER | LEAD | {"classmate"}
+VIEWERS = EDITORS | LEAD | {"viewer", "labmate"}
 ADMINISTRATOR = {"administrator"}
-SIGNED_IN = VIEWERS | ADMINISTRATOR | {"stranger"}
+SIGNED_IN = VIEWERS | CLASS | ADMINISTRATOR | {"stranger", *IN_GROUPS}
 HOLDER = {"link holder"}
 OTHER_HOLDER = "holder of a link to another experiment"
 ANYONE = SIGNED_IN | HOLDER | {"revoked holder", "expired holder", OTHER_HOLDER, "anonymous"}
@@ -35,6 +40,8 @@ ANYONE = SIGNED_IN | HOLDER | {"revoked holder", "expired holder", OTHER_HOLDER,
 RUN = "runs/<int:run_id>/"
 ROBOT = RUN + "robots/<int:number>/"
 API = "api/experiments/<int:experiment_id>"
+GROUP = "groups/<int:group_id>/"
+ASSIGNMENT = GROUP + "assignments/<int:assignment_id>/"
 
 # Open to viewers at the experiment's address, and to link holders at theirs.
 READING = {
@@ -49,6 +56,7 @@ READING = {
     RUN: "GET",
     ROBOT: "GET",
     ROBOT + "data": "GET",
+    ROBOT + "picture.svg": "GET",
     ROBOT + "robot.<slug:suffix>": "GET",
     ROBOT + "ask": "POST",
     "answers/<int:answer_id>": "GET",
@@ -58,6 +66,8 @@ WORKING = {
     "share/members": {"POST": OWNER},
     "share/members/<int:user_id>/role": {"POST": OWNER},
     "share/members/<int:user_id>/remove": {"POST": OWNER | {"viewer"}},  # the viewer's own id
+    "share/groups": {"POST": OWNER},
+    "share/groups/<int:group_id>/remove": {"POST": OWNER},
     "share/links": {"POST": OWNER},
     "share/links/<int:link_id>/revoke": {"POST": OWNER},
     "notes/": {"GET": EDITORS, "POST": EDITORS},
@@ -72,7 +82,36 @@ WORKING = {
     "clone/": {"GET": VIEWERS},
     ROBOT + "sequel/": {"GET": VIEWERS},
 }
+# Open to the class while the leaderboard is on, and otherwise to its lead.
+OF_THE_LEADERBOARD = [
+    ASSIGNMENT + route
+    for route in (
+        "race/",
+        "race/line-ups",
+        "race/" + ROBOT.removesuffix("/"),
+    )
+]
+REMOVERS = LEAD | {"classmate"}  # the classmate's own id
+GROUPS = {
+    "groups/": {"GET": SIGNED_IN, "POST": SIGNED_IN},
+    GROUP: {"GET": CLASS},
+    GROUP + "rename": {"POST": LEAD},
+    GROUP + "delete/": {"GET": LEAD, "POST": LEAD},
+    GROUP + "invitations": {"POST": LEAD},
+    GROUP + "invitations/<int:invitation_id>/withdraw": {"POST": LEAD},
+    GROUP + "members/<int:member_id>/role": {"POST": LEAD},
+    GROUP + "members/<int:member_id>/remove/": {"GET": REMOVERS, "POST": REMOVERS},
+    GROUP + "assignments/new/": {"GET": LEAD, "POST": LEAD},
+    ASSIGNMENT: {"GET": CLASS},
+    ASSIGNMENT + "attempts.csv": {"GET": LEAD},
+    ASSIGNMENT + "attempt/": {"GET": CLASS, "POST": CLASS},
+    ASSIGNMENT + "attempt/estimate": {"POST": CLASS},
+    ASSIGNMENT + "edit/": {"GET": LEAD, "POST": LEAD},
+    ASSIGNMENT + "delete/": {"GET": LEAD, "POST": LEAD},
+    **{route: {"GET": CLASS} for route in OF_THE_LEADERBOARD},
+}
 RULES = {
+    **GROUPS,
     **{MEMBERS + route: {method: VIEWERS} for route, method in READING.items()},
     **{SHARED + route: {method: HOLDER} for route, method in READING.items()},
     **{MEMBERS + route: rule for route, rule in WORKING.items()},
@@ -124,6 +163,20 @@ SOCKET_RULES = {MEMBERS + "live": VIEWERS, SHARED + "live": HOLDER}
 ADMIN_ROUTES = routes(admin.site.get_urls(), "admin/")  # all for administrators, but for its login
 
 
+def enrol(visitors, experiment):
+    owner, lead, classmate, labmate, former, rival = map(visitors.get, ("owner", *IN_GROUPS))
+    course, lab = group_of(lead, owner, classmate), group_of(labmate, owner, name="Lab")
+    group_of(rival, owner, name="Another class")
+    assignment = assign(course, grippers(), "replicates", "generations", has_leaderboard=True)
+    allowance = assignment.allowances.create(user=owner.user)
+    allowance.attempts.create(experiment=experiment, member=course.members.get(user=owner.user))
+    experiment.group_shares.create(member=lab.members.get(user=owner.user), role=Role.VIEWER)
+    for group in (course, lab):
+        group.members.create(user=former.user, is_lead=True)
+        former.post(f"{group.get_absolute_url()}members/{former.user.places.get().pk}/remove/")
+    return assignment
+
+
 def populate():
     owner = person("owner")
     experiment = finished(grippers(name=NAME, generations=3), owner.user)
@@ -134,7 +187,9 @@ def populate():
         "viewer": person("viewer", experiment, Role.VIEWER),
         "stranger": person("stranger", other, Role.EDITOR),
         "administrator": administrator(),
+        **{name: person(name.replace(" ", "-")) for name in IN_GROUPS},
     }
+    assignment = enrol(visitors, experiment)
     links = {
         "link holder": experiment.links.create(),
         "revoked holder": experiment.links.create(),
@@ -156,10 +211,13 @@ def populate():
         "answer_id": run.answers.create(number=run.champion, kind="what-if", data={}).pk,
         "trial_id": run.answers.get().pk,
         "user_id": viewer.pk,
+        "group_id": assignment.group_id,
+        "assignment_id": assignment.pk,
+        "member_id": visitors["classmate"].user.places.get().pk,
         "link_id": links["link holder"].pk,
         "comment_id": experiment.comments.create(author=viewer, text="Hm").pk,
         "token_id": owner.user.api_tokens.get().pk,
-        "invitation_id": Invitation.objects.create().pk,
+        "invitation_id": assignment.group.invitations.create().pk,
         "uidb64": urlsafe_base64_encode(str(viewer.pk).encode()),
     }
     secrets = {
@@ -172,6 +230,20 @@ def populate():
 @pytest.fixture
 def world(db):
     return populate()
+
+
+@contextmanager
+def noting_writes():
+    """Django's own log of queries would overflow, and then show none."""
+    writes = []
+
+    def note(execute, sql, *others):
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            writes.append(sql)
+        return execute(sql, *others)
+
+    with connection.execute_wrapper(note):
+        yield writes
 
 
 def attempt(client, method, address):
@@ -187,21 +259,15 @@ def attempt(client, method, address):
         options = {"data": {"action": "pause", "study": "grasping"}}
     elif address.endswith("sequel/"):
         options = {"data": {"as": "Evolve a network for this body"}}
-    with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+    with transaction.atomic(), noting_writes() as writes:
         response = getattr(client, method.lower())(address, **options)
         text = everything_in(response)
-        writes = [
-            query["sql"]
-            for query in queries
-            if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))
-            and "last_used" not in query["sql"]
-        ]
         transaction.set_rollback(True)
     client.cookies = cookies
     assert response.status_code < 500
     is_turned_away = "?next=" in response.get("Location", "")
     if response.status_code in (401, 403, 404, 405) or is_turned_away:
-        assert not writes
+        assert not [sql for sql in writes if "last_used" not in sql]
         assert NAME not in text
         return False, text
     return True, text
@@ -247,6 +313,26 @@ def test_one_experiment_s_address_reaches_nothing_of_another(world):
     holder = world.visitors["link holder"]
     assert holder.get(f"/shared/{holder.token}/").status_code == 200
     assert NAME in world.visitors["viewer"].get("/").text
+
+
+def test_one_group_s_address_reaches_nothing_of_another(world):
+    rival = world.visitors["another group's lead"]
+    values = world.values | {"group_id": rival.user.places.get().group_id}
+    for route in GROUPS:
+        for method in RULES[route] if route.count("_id>") > 1 else ():
+            address = next(addresses(route, **values))
+            assert not attempt(rival, method, address)[0] or route.endswith("/withdraw"), address
+    rival.post(f"/groups/{values['group_id']}/invitations/{values['invitation_id']}/withdraw")
+    assert Invitation.objects.filter(pk=values["invitation_id"])
+
+
+def test_without_a_leaderboard_only_the_lead_sees_everyone_s_results(world):
+    Assignment.objects.update(has_leaderboard=False)
+    for route in OF_THE_LEADERBOARD:
+        for address in addresses(route, **world.values):
+            assert {
+                name for name in CLASS if attempt(world.visitors[name], "GET", address)[0]
+            } == LEAD
 
 
 def test_the_admin_turns_away_all_but_administrators(world):
