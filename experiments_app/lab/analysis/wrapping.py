@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 
 def words(text: str) -> list[str]:
-    return unicodedata.normalize("NFC", text).split()
+    """An equation such as "n = 5" counts as one."""
+    return re.split(r"(?<!=) (?!=)", " ".join(unicodedata.normalize("NFC", text).split()))
 
 
 @dataclass(frozen=True)

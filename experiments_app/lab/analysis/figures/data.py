@@ -24,12 +24,14 @@ class _Row(NamedTuple):
     shade: Any = None  # what its colour stands for
     run_id: int | None = None
     number: int | None = None  # a robot's
+    given: Json = {}  # by heading
 
 
 def figure_csv(figure: Json) -> str:
     """A row for each number that is drawn. One of a run has its row's key in runs.csv.
 
-    An axis without a title, such as that of a figure of final values, has no column.
+    An axis without a title, such as that of a figure of final values, has no column. Where
+    places mean nothing, as in a gallery, a trace gives the columns itself, as `meta.values`.
     """
     layout = figure["layout"]
     runs = {
@@ -37,37 +39,41 @@ def figure_csv(figure: Json) -> str:
         for condition, replicates in layout.get("meta", {}).get("runs", ())
         for run_id, replicate in replicates.items()
     }
+    traces = [trace for trace in figure["data"] if "meta" in trace]
     drawn = [
         (whole(trace["meta"]["series"]), _named(row, trace, layout))
-        for trace in figure["data"]
-        if "meta" in trace
+        for trace in traces
         for row in _rows(trace)
     ]
-    titles = {key: _axis_title(layout, key) for key in "xy"} | {"shade": _shade_title(figure)}
-    if any(trace.get("type") == "heatmap" for trace in figure["data"]):
+    titles = {key: axis_title(layout, key) for key in "xy"} | {"shade": shade_title(figure)}
+    if any(trace["type"] == "heatmap" for trace in traces):
         titles = {key: title or key.replace("shade", "value") for key, title in titles.items()}
+    given = dict.fromkeys(key for trace in traces for key in trace["meta"].get("values", ()))
+    titles = {} if given else {key: title for key, title in titles.items() if title}
     if any(row.number is not None for _, row in drawn):
         titles["number"] = "number"
-    titles = {key: title for key, title in titles.items() if title}
     keys = RUN if runs else ()
     rows = (
         [
             *(series, row.quantity, row.run_id),
+            *(row.given.get(key) for key in given),
             *(getattr(row, key) for key in titles),
             *runs.get(row.run_id or 0, [None] * len(keys)),
         ]
         for series, row in drawn
     )
-    return csv_text([["series", "quantity", "run_id", *titles.values(), *keys], *rows])
+    return csv_text(
+        [["series", "quantity", "run_id", *map(whole, given), *titles.values(), *keys], *rows]
+    )
 
 
-def _axis_title(layout: Json, letter: str) -> str:
+def axis_title(layout: Json, letter: str) -> str:
     """Panels may leave the title to one among them."""
     titles = (title_of(axis) for key, axis in layout.items() if key.startswith(f"{letter}axis"))
     return next(filter(None, titles), "")
 
 
-def _shade_title(figure: Json) -> str:
+def shade_title(figure: Json) -> str:
     traces = figure["data"]
     owners = [
         figure["layout"].get("coloraxis", {}),
@@ -101,6 +107,9 @@ def _rows(trace: Json) -> Iterator[_Row]:
             yield from (_Row(name, *point) for point in zip(x, y, strict=True))
     elif trace["type"] == "heatmap":
         yield from _cells(trace, quantity)
+    elif values := trace["meta"].get("values"):
+        for place, row in enumerate(_points(trace, quantity)):
+            yield row._replace(given={key: column[place] for key, column in values.items()})
     else:
         yield from _points(trace, quantity)
 

@@ -25,6 +25,7 @@ PALETTE = (
 NEUTRAL = "#7b8495"  # reads on white and on near-black
 CLEAR = "rgba(0,0,0,0)"
 DIGITS = 6
+SVG_ADDRESS = "data:image/svg+xml,"  # and then the markup, quoted
 AT_THE_BOTTOM = {"y": 0, "yref": "container", "yanchor": "bottom"}
 
 
@@ -100,6 +101,10 @@ def axis_title(metric: Metric) -> str:
     return f"{metric.label} ({metric.unit})" if metric.unit else metric.label
 
 
+def in_a_sentence(title: str) -> str:
+    return title[0].lower() + title[1:] if title[1:2].islower() else title
+
+
 def hover_value(metric: Metric, variable: str) -> str:
     return f"{plain(metric.label)}: %{{{variable}:,.4~r}} {plain(metric.unit)}"
 
@@ -137,15 +142,16 @@ def with_runs(figure: Json, results: Results) -> Json:
         [plain(each.name), {str(run.id): run.replicate for run in each.runs if run.id in drawn}]
         for each in results.conditions
     ]
-    return _with_meta(figure, runs=[each for each in runs if each[1]])
+    return with_meta(figure, runs=[each for each in runs if each[1]])
 
 
 def with_run(figure: Json, run_id: int, condition: str, replicate: int) -> Json:
     """Like `with_runs`, for a figure of one run's robots."""
-    return _with_meta(figure, runs=[[plain(condition), {str(run_id): replicate}]])
+    return with_meta(figure, runs=[[plain(condition), {str(run_id): replicate}]])
 
 
-def _with_meta(figure: Json, **facts: Any) -> Json:
+def with_meta(figure: Json, **facts: Any) -> Json:
+    """Facts for whoever saves or frames the figure. Plotly does not draw them."""
     layout = figure["layout"]
     return figure | {"layout": layout | {"meta": layout.get("meta", {}) | facts}}
 

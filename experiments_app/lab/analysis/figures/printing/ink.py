@@ -1,0 +1,100 @@
+"""Plotly's colours and strokes in matplotlib's terms, and what tells series apart in grey."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
+
+from ....core.records import Json
+
+PER_PIXEL = 0.5  # a screen's chart is about twice as wide as a column
+INK, GRID = "#1a1a1a", "#e4e4e4"
+Colour = tuple[float, float, float, float]
+
+DASHES: dict[str, Any] = {
+    "solid": "-",
+    "dash": (0, (4, 1.6)),
+    "dashdot": (0, (5, 1.3, 1, 1.3)),
+    "longdash": (0, (9, 2)),
+    "longdashdot": (0, (7, 1.2, 1, 1.2, 1, 1.2)),
+    "dot": (0, (1, 1.4)),
+}
+SYMBOLS = {
+    **{"circle": "o", "square": "s", "triangle-up": "^", "diamond": "D", "triangle-down": "v"},
+    **{"cross": "P", "x": "X", "triangle-left": "<", "triangle-right": ">", "pentagon": "p"},
+    "star": "*",
+}
+PATTERNS = [dash for dash in DASHES if dash != "dot"]  # dots are for unfinished runs
+MOST_UNMARKED = 3  # more lines than these get symbols too
+
+
+class Pen(NamedTuple):
+    """What a series is known by without its colour."""
+
+    dash: str = "solid"
+    symbol: str = "circle"
+    marks_line: bool = False
+    place: int = 0
+
+
+def series_key(trace: Json) -> str:
+    return str(trace.get("legendgroup") or trace.get("name", ""))
+
+
+def pens(keyed: Sequence[Json]) -> dict[str, Pen]:
+    """For the traces that the legend names. No two of a hundred get the same."""
+    symbols = [*SYMBOLS, *(f"{symbol}-open" for symbol in SYMBOLS)]
+    return {
+        series_key(trace): Pen(
+            PATTERNS[place % len(PATTERNS)],
+            symbols[place % len(symbols)],
+            len(keyed) > MOST_UNMARKED,
+            place,
+        )
+        for place, trace in enumerate(keyed)
+    }
+
+
+def colour(css: str, opacity: float = 1.0) -> Colour:
+    if css.startswith("rgb"):
+        red, green, blue, alpha = [*map(float, re.findall(r"[\d.]+", css)), 1.0][:4]
+        return red / 255, green / 255, blue / 255, alpha * opacity
+    red, green, blue, alpha = to_rgba(css)
+    return red, green, blue, alpha * opacity
+
+
+def stroke(line: Json, default: str = INK, opacity: float = 1.0) -> dict[str, Any]:
+    return {
+        "color": colour(line.get("color", default), opacity),
+        "linewidth": min(PER_PIXEL * line.get("width", 2), 10),
+        "linestyle": DASHES.get(line.get("dash", "solid"), DASHES["dash"]),
+    }
+
+
+def shading(owner: Json, values: Any) -> ScalarMappable:
+    """`owner` is a marker, a heatmap or a colour axis, and `values` are all that it colours."""
+    low, high, middle = (owner.get(f"z{k}", owner.get(f"c{k}")) for k in ("min", "max", "mid"))
+    defined = np.asarray(values, dtype=float)
+    defined = defined[np.isfinite(defined)] if np.isfinite(defined).any() else np.zeros(1)
+    if low is None or high is None:
+        low, high = defined.min(), defined.max()
+        if middle is not None:
+            reach = max(high - middle, middle - low)
+            low, high = middle - reach, middle + reach
+    if low == high:
+        low, high = low - 0.5, high + 0.5
+    stops = owner.get("colorscale")
+    if not isinstance(stops, list):
+        return ScalarMappable(Normalize(low, high), "viridis")
+    scale = LinearSegmentedColormap.from_list("", [(at, colour(css)) for at, css in stops], 128)
+    return ScalarMappable(
+        Normalize(low, high), scale.reversed() if owner.get("reversescale") else scale
+    )
+
+
+def readable_on(ground: Sequence[float]) -> str:
+    red, green, blue, alpha = ground
+    return INK if 1 - alpha * (1 - 0.299 * red - 0.587 * green - 0.114 * blue) > 0.5 else "white"

@@ -1,0 +1,197 @@
+"""The whole figure: panels in rows, the legend under them, and the file."""
+
+import json
+import threading
+from collections.abc import Sequence
+from html import unescape
+from io import BytesIO
+from math import ceil, sqrt
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+
+from ....core.errors import InputError
+from ....core.records import Json
+from . import ink, lettering
+from .lettering import LARGE, SMALL
+from .panel import AXIS_ROOM, Panel
+from .plot import plots
+
+POINTS_PER_INCH = 72
+EDGE, GAP = 1.5, 8.0  # around the figure; between its parts
+LEGEND_SAMPLE, LEGEND_GAP = 24.0, 9.0
+DOTS_PER_INCH, MOST_PIXELS = 600, 40e6
+TALLEST = 14_400  # a PDF's page can be no taller
+
+LOOK: dict[str, Any] = {
+    **{"font.size": SMALL, "axes.labelsize": LARGE, "axes.titlesize": LARGE, "axes.labelpad": 3},
+    **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor"), ink.INK),
+    **{"axes.spines.top": False, "axes.spines.right": False, "axes.linewidth": 0.5},
+    **{"grid.color": ink.GRID, "grid.linewidth": 0.4, "axes.axisbelow": True},
+    **{
+        f"{letter}tick.{key}": value
+        for letter in "xy"
+        for key, value in {
+            **{"color": ink.INK, "major.size": 2.5, "major.width": 0.5, "major.pad": 2},
+            **{"minor.size": 1.2, "minor.width": 0.35},
+        }.items()
+    },
+    "text.parse_math": False,  # a name with two dollar signs is no formula
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+    "svg.fonttype": "none",  # text stays text, for editing
+    "svg.hashsalt": "evosite",  # the same figure gives the same file
+}
+_drawing = threading.Lock()  # matplotlib's settings and fonts belong to the whole process
+
+
+def printed(figure: Json, suffix: str, width: float, columns: int, caption: str) -> bytes:
+    with _drawing:
+        fonts = lettering.families(
+            set(unescape(json.dumps(figure, ensure_ascii=False, default=str)))
+        )
+        with matplotlib.style.context(["default", LOOK, {"font.family": [*fonts, "sans-serif"]}]):
+            return _file(_sheet(figure, width, columns), suffix, caption)
+
+
+def _file(sheet: Figure, suffix: str, caption: str) -> bytes:
+    """The caption goes along unseen, and no date does."""
+    about: dict[str, Any] = {
+        "pdf": {"Subject": caption, "CreationDate": None},
+        "svg": {"Description": caption, "Date": None},
+        "png": {"Description": caption},
+    }
+    dpi = min(DOTS_PER_INCH, sqrt(MOST_PIXELS / sheet.get_size_inches().prod()))
+    file = BytesIO()
+    sheet.savefig(file, format=suffix, dpi=dpi, metadata=about[suffix])
+    return file.getvalue()
+
+
+def _sheet(figure: Json, width: float, columns: int) -> Figure:
+    # At one dot to a point, whatever matplotlib measures is in points.
+    sheet = Figure((width / POINTS_PER_INCH, 3), dpi=POINTS_PER_INCH)
+    FigureCanvasAgg(sheet)
+    layout, parts = figure["layout"], plots(figure)
+    across = _across(len(parts), layout.get("meta", {}).get("across", 0), columns)
+    share = (width - 2 * EDGE - GAP * (across - 1)) / across
+    keyed = _in_legend(figure)
+    pens, shading = ink.pens(list(keyed.values())), _shared_shading(figure)
+    panels = [Panel(sheet.add_axes((0, 0, 1, 1)), plot, share, pens, shading) for plot in parts]
+    _match_ranges(panels)
+    for panel in [panels[across - 1]] if shading else panels:
+        panel.add_colour_bar()
+    legend = _legend(sheet, panels, keyed, width - 2 * EDGE)
+    below = legend.get_window_extent().height + GAP / 2 if legend else 0
+    _arrange(sheet, [panels[k : k + across] for k in range(0, len(panels), across)], width, below)
+    return sheet
+
+
+def _across(panels: int, per_column: int, columns: int) -> int:
+    """In rows that are as even as can be."""
+    most = max(per_column or (2 if panels > 2 else 1), 1) * columns
+    return ceil(panels / ceil(panels / most))
+
+
+def _in_legend(figure: Json) -> dict[str, Json]:
+    """The first trace of each series that Plotly would list."""
+    traces = [
+        trace
+        for trace in figure["data"]
+        if trace.get("showlegend", trace.get("type") != "heatmap") and trace.get("name")
+    ]
+    if not figure["layout"].get("showlegend", len(traces) > 1):
+        return {}
+    keyed: dict[str, Json] = {}
+    for trace in traces:
+        keyed.setdefault(ink.series_key(trace), trace)
+    return keyed
+
+
+def _shared_shading(figure: Json) -> tuple[Json, Any] | None:
+    if (axis := figure["layout"].get("coloraxis")) is None:
+        return None
+    owners = (trace if "z" in trace else trace.get("marker", {}) for trace in figure["data"])
+    values = [
+        np.ravel(np.array(o.get("z", o.get("color")), float)) for o in owners if "coloraxis" in o
+    ]
+    return axis, ink.shading(axis, np.concatenate([[], *values]))
+
+
+def _match_ranges(panels: Sequence[Panel]) -> None:
+    for letter in "xy":
+        if any("matches" in getattr(panel.plot, letter) for panel in panels):
+            ends = np.array([getattr(panel.axes, f"get_{letter}lim")() for panel in panels])
+            whole = (
+                (ends.min(), ends.max()) if ends[0, 0] < ends[0, 1] else (ends.max(), ends.min())
+            )
+            for panel in panels:
+                getattr(panel.axes, f"set_{letter}lim")(whole)
+
+
+def _legend(
+    sheet: Figure, panels: Sequence[Panel], keyed: dict[str, Json], width: float
+) -> Legend | None:
+    samples = {
+        ink.series_key(trace): tuple(sample)
+        for panel in reversed(panels)
+        for trace, sample in zip(panel.plot.traces, panel.samples, strict=True)
+        if sample and trace.get("showlegend", True)
+    }
+    if not (shown := [key for key in keyed if key in samples]):
+        return None
+    beside = LEGEND_SAMPLE + 0.5 * SMALL
+    names = [lettering.wrapped(lettering.text(keyed[key]["name"]), width - beside) for key in shown]
+    widths = np.array([lettering.width(name) + beside for name in names])
+
+    def fits(count: int) -> bool:
+        return (
+            sum(part.max() for part in np.array_split(widths, count)) + LEGEND_GAP * (count - 1)
+            <= width
+        )
+
+    most = max((count for count in range(1, min(len(names), 8) + 1) if fits(count)), default=1)
+    return sheet.legend(
+        [samples[key] for key in shown],
+        names,
+        ncols=most,
+        loc="lower center",
+        frameon=False,
+        **{"handlelength": LEGEND_SAMPLE / SMALL, "handletextpad": 0.5, "scatteryoffsets": [0.5]},
+        **{"columnspacing": LEGEND_GAP / SMALL, "labelspacing": 0.3},
+        **{"borderpad": 0, "borderaxespad": EDGE / SMALL},
+    )
+
+
+def _arrange(sheet: Figure, rows: Sequence[Sequence[Panel]], width: float, below: float) -> None:
+    """Give all plots one width, and make the sheet as tall as they and their labels need.
+
+    Labels wrap to the plots, which take what the labels leave, so this goes round a few times.
+    """
+    across = len(rows[0])
+    # What each panel's labels take: to the left, below, to the right and above.
+    taken = np.zeros((len(rows), across, 4))
+    taken[..., 0] = AXIS_ROOM
+    for _ in range(4):
+        left, right = taken[..., 0].max(axis=0), taken[..., 2].max(axis=0)
+        under, over = taken[..., 1].max(axis=1), taken[..., 3].max(axis=1)
+        plot_width = max((width - 2 * EDGE - GAP * (across - 1) - sum(left + right)) / across, 20)
+        heights = np.array([max(panel.height(plot_width) for panel in row) for row in rows])
+        height = 2 * EDGE + below + sum(under + heights + over) + GAP * (len(rows) - 1)
+        if not height < TALLEST:
+            raise InputError("This figure is too tall for a page. Save it with fewer conditions.")
+        sheet.set_figheight(height / POINTS_PER_INCH)
+        xs = EDGE + np.cumsum(left + plot_width + right + GAP) - (plot_width + right + GAP)
+        tops = height - EDGE - np.cumsum(over + heights + under + GAP) + (heights + under + GAP)
+        before = taken.copy()
+        for row, panels in enumerate(rows):
+            for column, panel in enumerate(panels):
+                tall = panel.height(plot_width)
+                place = np.array([xs[column], tops[row] - tall, plot_width, tall])
+                panel.axes.set_position(tuple(place / (width, height, width, height)))
+                panel.fit(plot_width)
+                taken[row, column] = panel.overhang()
+        if np.allclose(before, taken, atol=EDGE / 2):
+            break
