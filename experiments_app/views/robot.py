@@ -1,33 +1,26 @@
 """One robot: its page, its files, its ancestors, and questions about it for the workers."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST, require_safe
-from pydantic import BaseModel, Field, ValidationError
 
 from ..access import Access, needs
 from ..exchange.downloads import download
 from ..execution import questions
 from ..lab.core import records
-from ..lab.core.blind import problem_text
-from ..lab.core.errors import InputError
-from ..lab.core.parts import naming_plug_ins
 from ..lab.core.records import Json
 from ..lab.core.results import with_stored
 from ..lab.core.words import quantity
 from ..models import Answer, Individual, Role, Run
 from ..reading import champions, robots, seals
 from ..reading.lookup import find_robot
+from .asking import answer_response, asked
 from .responses import experiment_page, json_response
 
 MAX_ANCESTORS = 30  # on one page; the oldest leads on
-
-
-class Question(BaseModel):
-    kind: str = Field(pattern=r"^[a-z-]{1,40}$")
-    options: Json = Field(default_factory=dict)
 
 
 @require_safe
@@ -105,37 +98,11 @@ def robot_file(
 @needs(Role.LINK_HOLDER)
 def ask(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
     run, shown = find_robot(access, run_id, number, request.GET)
-    if access.link:
-        asker, limit = f"link {access.link.pk}", questions.QUESTIONS_A_MINUTE_BY_LINK
-    else:
-        asker, limit = f"user {request.user.pk}", questions.QUESTIONS_A_MINUTE
-    try:
-        question = Question.model_validate_json(request.body)
-        with naming_plug_ins():
-            stored = questions.ask(
-                run, shown, question.kind, question.options, asker=asker, per_minute=limit
-            )
-    except ValidationError:
-        return json_response({"error": "Send JSON with a `kind` and its `options`."}, 400)
-    except InputError as error:
-        return json_response({"error": problem_text(error, access.blind)}, 400)
-    except questions.TooManyQuestionsError as error:
-        return json_response({"error": str(error), "retry_seconds": error.seconds}, 429)
-    return _answer_response(access, stored)
+    return asked(request, access, partial(questions.ask, run, shown))
 
 
 @require_safe
 @needs(Role.LINK_HOLDER)
 def answer(request: HttpRequest, access: Access, answer_id: int) -> HttpResponse:
     answers = Answer.objects.filter(run__experiment=access.experiment)
-    return _answer_response(access, get_object_or_404(answers, pk=answer_id))
-
-
-def _answer_response(access: Access, stored: Answer) -> HttpResponse:
-    if stored.error:
-        return json_response({"error": "The trial failed." if access.blind else stored.error})
-    if stored.data is not None:
-        return json_response({"answer": stored.data})
-    if questions.is_stranded(stored):
-        return json_response({"error": questions.STRANDED})
-    return json_response({"poll": access.url("answer", stored.pk)}, 202)
+    return answer_response(access, get_object_or_404(answers, pk=answer_id))
