@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations, count
 from math import comb, sqrt
+from operator import attrgetter
 from statistics import NormalDist
 from typing import NamedTuple, Self
 
@@ -24,6 +25,7 @@ STARS = {0.001: "***", 0.01: "**", ALPHA: "*"}
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 FEWEST_PAIRS = 6  # with fewer, a test within runs cannot reach ALPHA
 ANY_BASIS = Basis()
+MOST_IN_PAIRS = 20  # groups of which a page or a chart tests every pair
 
 
 class Band(NamedTuple):
@@ -93,6 +95,11 @@ class Group:
         """With the quartiles."""
         return _only_column(quartiles(self.values[:, None])) if self.n else Estimate()
 
+    @property
+    def height(self) -> tuple[float, float]:
+        """What groups are ranked by."""
+        return self.median.value, self.mean.value
+
     @cached_property
     def mean(self) -> Estimate:
         """With its 95% interval."""
@@ -137,6 +144,13 @@ class Comparison:
         return reachable and min(self.first.n, self.second.n) > 1
 
     @property
+    def higher(self) -> Group | None:
+        """The one that is significantly so."""
+        if not (self.testable and self.p_holm < ALPHA):
+            return None
+        return self.first if self.u > self.first.n * self.second.n / 2 else self.second
+
+    @property
     def mark(self) -> str:
         if not self.testable:
             return "not tested" if self.unlike else "too few runs"
@@ -166,8 +180,8 @@ class Comparison:
                 f"Too few runs: with {m} and {n}, no {outcome} can reach p < {ALPHA}{corrected}. "
                 f"It takes {runs_needed(self.family)} a side."
             )
-        if self.p_holm < ALPHA:
-            return f"{(self.first if self.u > m * n / 2 else self.second).name} is higher."
+        if self.higher:
+            return f"{self.higher.name} is higher."
         if len(np.union1d(self.first.values, self.second.values)) == 1:
             return "Every run has the same value."
         if self.p < ALPHA:
@@ -215,15 +229,19 @@ def holm(p: Floats) -> Floats:
     return corrected
 
 
-def compare(pairs: Sequence[tuple[Group, Group]]) -> list[Comparison]:
-    """Test each pair that has values on one basis, and correct for their number."""
+def compare(pairs: Sequence[tuple[Group, Group]], untested: int = 0) -> list[Comparison]:
+    """Test each pair that has values on one basis, and correct for their number.
+
+    `untested` further pairs count as if their p were 1, which can only raise a Holm p.
+    """
     u, p, best_p = np.full((3, len(pairs)), np.nan)
     for index, (first, second) in enumerate(pairs):
         if first.n and second.n and first.basis == second.basis:
             u[index], p[index] = rank_sum(first.values, second.values)
             best_p[index] = _smallest_p(first.n, second.n)
-    family = int(np.isfinite(p).sum())
-    numbers = np.column_stack([u, p, holm(p), holm(best_p)]).tolist()
+    family, ones = int(np.isfinite(p).sum()) + untested, np.ones(untested)
+    corrected = (holm(np.append(each, ones))[: len(pairs)] for each in (p, best_p))
+    numbers = np.column_stack([u, p, *corrected]).tolist()
     return [
         Comparison(*pair, own_u, own_p, p_holm, family, best)
         for pair, (own_u, own_p, p_holm, best) in zip(pairs, numbers, strict=True)
@@ -243,3 +261,17 @@ def groups(results: Source, metric: Metric | str) -> list[Group]:
 def pairwise(among: Sequence[Group]) -> list[Comparison]:
     """Test every pair of the groups that have values."""
     return compare(list(combinations([group for group in among if group.n], 2)))
+
+
+def readable_tests(among: Sequence[Group]) -> list[Comparison]:
+    """Every pair or, of too many groups, each against the highest that is on its basis.
+
+    The highest is picked from the data, so the correction still covers every pair.
+    """
+    ranked = sorted((each for each in among if each.n), key=attrgetter("height"), reverse=True)
+    if len(ranked) <= MOST_IN_PAIRS:
+        return pairwise(among)
+    highest = {each.basis: each for each in reversed(ranked)}
+    pairs = [(highest[each.basis], each) for each in ranked if highest[each.basis] is not each]
+    every = sum(comb(count, 2) for count in Counter(each.basis for each in ranked).values())
+    return compare(pairs, untested=every - len(pairs))

@@ -108,7 +108,7 @@ def level_texts(model: type[Settings], key: str, levels: Sequence[Any]) -> list[
             return "on" if level else "off"
         if isinstance(level, list) or _is_free_text(model, key):
             return str(place + 1 - sum(each not in filled for each in levels[:place]))
-        return str(level).removesuffix(".0") if isinstance(level, float) else str(level)
+        return f"{level:.12g}" if isinstance(level, float) else str(level)
 
     return [text(*each) for each in enumerate(levels)]
 

@@ -48,6 +48,7 @@ class Outline(StrictModel):
     settings: Json = Field(default_factory=dict, description="Shared by all conditions.")
     factors: Json = Field(
         default_factory=dict,
+        title="Factors",
         description="Settings with a list of levels each. Every combination is a condition, "
         "crossed with `conditions` if there are any.",
     )
