@@ -46,7 +46,7 @@ def field_of(model: type[BaseModel], key: str, value: Any = None) -> Field:
     info = model.model_fields[key]
     extra = extras(info)
     text = as_text(info.default if value is None else value)
-    kind = "number" if info.annotation in {int, float} else "text"
+    kind = "number" if is_number(model, key) else "text"
     choices = _choices(info, extra.get("choices", {}))
     if issubclass(model, Settings):
         choices = model.choices_here(key) or choices
@@ -67,6 +67,10 @@ def field_of(model: type[BaseModel], key: str, value: Any = None) -> Field:
         counts=" and ".join(f"`{w.key}` is {w.wanted}" for w in extra.get("counts", ())),
         **{name: extra[name] for name in ("unit", "paper", "group", "main") if name in extra},
     )
+
+
+def is_number(model: type[BaseModel], key: str) -> bool:
+    return key in model.model_fields and model.model_fields[key].annotation in {int, float}
 
 
 def from_text(model: type[BaseModel], key: str, text: str) -> Any:

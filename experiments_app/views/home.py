@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 
 from ..access import signed_in, visible_to
 from ..execution.progress import overall_status
+from ..forms.estimate import time_estimate
 from ..lab import catalog
 from ..lab.core.errors import InputError
 from ..lab.core.parts import naming_plug_ins
@@ -23,7 +24,6 @@ from ..lab.definition import Definition
 from ..models import Assignment, Experiment, Individual, Run
 from ..models.experiments import ACTIVE
 from ..reading import champions, robots
-from .new import time_estimate
 
 PAGE_SIZE = 24
 MOST_ASSIGNMENTS = 4

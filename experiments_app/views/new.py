@@ -1,7 +1,6 @@
 """New experiment: from a preset, a file, another experiment or one of its robots."""
 
 import secrets
-from dataclasses import asdict, replace
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,14 +10,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from ..access import Access, needs, signed_in
 from ..execution.launch import launch
 from ..forms.definition import DefinitionForm
+from ..forms.estimate import estimate_of
 from ..lab import catalog
-from ..lab.analysis.statistics import replicates_needed
 from ..lab.core.errors import InputError
-from ..lab.core.records import Json, Preview
+from ..lab.core.records import Json
 from ..lab.core.text_files import read_text
-from ..lab.core.words import counted, duration
 from ..lab.definition import Definition
-from ..models import Role, WorkerStatus
+from ..models import Role
 from ..reading.lookup import find_robot
 from .responses import json_response
 
@@ -76,7 +74,7 @@ def estimate(request: HttpRequest) -> HttpResponse:
         form = DefinitionForm.from_post(request.POST.dict())
     except InputError as error:
         return json_response({"problems": [str(error)]})
-    return json_response(_estimate(form))
+    return json_response(estimate_of(form))
 
 
 @require_safe
@@ -109,64 +107,8 @@ def _with_fresh_seed(values: Json) -> DefinitionForm:
     return DefinitionForm(values | {"seed": secrets.randbelow(FRESH_SEEDS)})
 
 
-def time_estimate(definition: Definition) -> str:
-    workers = WorkerStatus.objects.connected().filter(dedicated_to=None).count() or 1
-    if not definition.study.runs_in_parallel:
-        workers = min(workers, sum(condition.replicates for condition in definition.conditions))
-    return f"about {duration(definition.estimate() / workers)} on {counted(workers, 'worker')}"
-
-
-def _estimate(form: DefinitionForm) -> Json:
-    if not (definition := form.definition):
-        return {"problems": form.problems, "inert": form.inert}
-    runs = sum(condition.replicates for condition in definition.conditions)
-    alternatives = definition.study.alternatives(definition.conditions[0].settings)
-    return {
-        "size": f"{counted(len(definition.conditions), 'condition')}, {counted(runs, 'run')}",
-        "time": time_estimate(definition),
-        "alternatives": [
-            f"{label}: {time_estimate(_with_settings(definition, changes))}"
-            for label, changes in alternatives.items()
-        ],
-        "inert": form.inert,
-        "advice": _advice_on_replicates(definition),
-        "previews": _previews(definition),
-    }
-
-
-def _advice_on_replicates(definition: Definition) -> str:
-    conditions = len(definition.conditions)
-    needed = replicates_needed(conditions)
-    if min(condition.replicates for condition in definition.conditions) >= needed:
-        return ""
-    return (
-        f"Comparing {conditions} conditions needs at least {needed} replicates of each. "
-        "With fewer, even a clear difference may never be significant."
-    )
-
-
-def _previews(definition: Definition) -> list[Json]:
-    """Each with the places of the conditions that it is true of."""
-    found: dict[tuple[str, Preview], list[int]] = {}
-    for place, condition in enumerate(definition.conditions):
-        for entry in definition.study.previews(condition.settings).items():
-            found.setdefault(entry, []).append(place)
-    return [
-        {"key": key, "conditions": places, **asdict(preview)}
-        for (key, preview), places in found.items()
-    ]
-
-
-def _with_settings(definition: Definition, changes: Json) -> Definition:
-    conditions = (
-        replace(each, settings=each.settings.model_copy(update=changes))
-        for each in definition.conditions
-    )
-    return replace(definition, conditions=tuple(conditions))
-
-
 def _form_page(
     request: HttpRequest, form: DefinitionForm, status: int = 200, **context: str
 ) -> HttpResponse:
-    common = {"form": form, "studies": catalog.studies(), "page": {"estimate": _estimate(form)}}
+    common = {"form": form, "studies": catalog.studies(), "page": {"estimate": estimate_of(form)}}
     return render(request, "new.html", common | context, status=status)

@@ -7,11 +7,11 @@ from django.views.decorators.http import require_http_methods, require_POST
 from ...access import needs_member
 from ...execution.attempts import allowance_for, launch_attempt, require_fit
 from ...forms.assignments import AttemptForm
+from ...forms.estimate import estimate_of
 from ...lab.core.errors import InputError
 from ...lab.core.records import Json
 from ...lab.core.words import duration
 from ...models import Assignment, Member
-from ..new import _estimate as estimate_of
 from ..responses import json_response
 from .assignments import assignment_of
 
