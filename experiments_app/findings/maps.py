@@ -18,7 +18,7 @@ from ..reading.for_analysis import results_of
 from ..reading.run_cache import RunCache
 
 MOST_MAPS = 24
-SAVED_BYTES = 10_000_000  # before packing; lesser robots beyond it keep only their pictures
+PICTURE_BYTES, ROBOT_BYTES = 8_000_000, 5_000_000  # on the offline page, before packing
 CACHED_ELITES = 20_000  # for each grid
 
 
@@ -59,17 +59,22 @@ def findings_maps(experiment: Experiment) -> Json:
 
 
 def saved_maps(experiment: Experiment, blind: bool) -> tuple[Json, dict[str, Json | None]]:
-    """For a page with no server: the maps with their pictures, and their robots by "run/number"."""
-    found, saved, size = findings_maps(experiment), {}, 0
+    """For a page with no server: the maps with their pictures, and their robots by "run/number".
+
+    The fittest cells come first. One for which there is no room has "" and None.
+    """
+    found, saved = findings_maps(experiment), {}
     runs = experiment.runs.prefetch_related("condition__experiment").in_bulk() if found else {}
     cells = (cell for each in found.get("maps", ()) for cell in each["cells"])
+    room_for_pictures, room_for_robots = PICTURE_BYTES, ROBOT_BYTES
     for cell in sorted(cells, key=lambda cell: -cell["shade"]):
-        run = runs[cell["run"]]
-        if robot := Individual.find(run.pk, cell["number"]):
-            cell["picture"] = robots.picture(experiment.study, run.condition.settings, robot)
-            shown = robots.robot_json(run, robot, blind) if size < SAVED_BYTES else None
-            saved[f"{run.pk}/{robot.number}"] = shown
-            size += len(encode(shown))
+        run, picture, shown = runs[cell["run"]], "", None
+        if room_for_pictures > 0 and (robot := Individual.find(run.pk, cell["number"])):
+            picture = robots.picture(experiment.study, run.condition.settings, robot)
+            shown = robots.robot_json(run, robot, blind) if room_for_robots > 0 else None
+        cell["picture"], saved[f"{run.pk}/{cell['number']}"] = picture, shown
+        room_for_pictures -= len(picture)
+        room_for_robots -= len(encode(shown))
     return found, saved
 
 

@@ -17,7 +17,7 @@ const marksOf = (cell) => [cell.isFittest && "The fittest", cell.isArtefact && "
 
 /** A saved page holds its pictures. The site's are fetched once each, and then come from the browser's cache. */
 function pictureUrl(cell, edition) {
-  if (cell.picture) return `data:image/svg+xml,${encodeURIComponent(cell.picture)}`;
+  if ("picture" in cell) return `data:image/svg+xml,${encodeURIComponent(cell.picture)}`;
   return `${robotUrl(cell, "picture.svg")}?edition=${edition}`;
 }
 

@@ -14,6 +14,9 @@ CASES = {
         learning_trials=8, population=3, offspring=2, generations=2, trial_seconds=2
     ),
     "WalkersOnAFront": walkers(selection="afpo"),
+    "WalkersOnAMap": walkers(
+        selection="map-elites", map_y="balance", metrics=["diversity"], trial_seconds=1
+    ),
     "Grippers": grippers(third_objective="modularity"),
     "SimpleGrippers": grippers(controller="simple"),
 }

@@ -1,12 +1,16 @@
 """Whole runs under each selection, and what is refused before one starts."""
 
+import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from numpy.random import default_rng
 
 from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.definition import Definition
 from experiments_app.lab.locomotion.design import Design
+from experiments_app.lab.locomotion.metrics.metric import METRICS
 from experiments_app.lab.locomotion.settings import LocomotionSettings
 from experiments_app.lab.locomotion.study import STUDY
 from experiments_app.lab.search.selections.selection import Entrant
@@ -98,7 +102,7 @@ def test_a_map_spans_the_bodies_that_can_grow_unless_it_is_given_a_range():
 def test_a_fixed_body_gets_a_map_of_gaits():
     definition = walkers(selection="map-elites", body="spider")
     definition.require_launchable()
-    assert definition.conditions[0].settings.metrics == ("straightness", "contacts")
+    assert definition.conditions[0].settings.metrics == ("straightness", "balance")
 
 
 def test_maps_are_compared_only_on_the_same_grid_and_fitness():
@@ -140,5 +144,20 @@ def test_what_cannot_work_is_refused_with_the_reason(settings, reason):
         walkers(**settings).require_launchable()
 
 
+def test_a_metric_without_a_usual_range_needs_one_to_span_a_map(monkeypatch):
+    monkeypatch.setattr(METRICS.load("balance"), "usual_range", None)
+    with pytest.raises(InputError, match="map_y_range: is needed, since “Balance” has no usual"):
+        walkers(**MAP, map_y="balance").require_launchable()
+    walkers(**MAP, map_y="balance", map_y_range=[0, 1]).require_launchable()
+
+
 def test_tournaments_for_survivors_keep_their_size_beside_uniform_parents():
     walkers(parents="uniform", tournament_size=3).require_launchable()
+
+
+def test_the_definitions_in_the_manual_can_be_launched():
+    page = (Path(__file__).parents[3] / "docs/search.md").read_text("utf-8")
+    texts = re.findall(r"```toml\n(.*?)```", page, re.S)
+    assert texts
+    for text in texts:
+        Definition.from_toml(text).require_launchable()

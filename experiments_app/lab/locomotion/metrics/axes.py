@@ -43,7 +43,7 @@ COUNTS: Mapping[str, tuple[int, int, Callable[[int], float]]] = {
     "touch_sensor_count": (0, 9, lambda size: 2 * size + 2),
     "age": (0, 49, lambda size: math.inf),
 }
-OF_GAITS = ("straightness", "contacts")
+OF_GAITS = ("straightness", "balance")
 OF_LEARNING = ("speed_before", "learning_delta")
 OF_SENSORS = ("sensors", "touch_sensor_count")
 
@@ -112,7 +112,8 @@ def _axis(selection: MapSelection, setting: str, largest_body: int) -> Axis:
     ends = getattr(selection, f"{setting}_range") or usual
     if ends and len(ends) == 2 and 0 < ends[1] - ends[0] < math.inf:
         return Axis.over(known[key], ends[0], ends[1], selection.map_bins, is_count)
-    fault = "should be two numbers, the lower first" if ends else f"is needed, since {key} has none"
+    lacking = f"is needed, since “{known[key].label}” has no usual range"
+    fault = "should be two numbers, the lower first" if ends else lacking
     raise InputError([Problem((f"{setting}_range",), fault)])
 
 
@@ -140,7 +141,7 @@ def _why_flat(key: str, settings: Mapping[str, Any]) -> str:
     of_bodies = {metric.key for metric in (*BODY_METRICS, *MEASURES_3D)}
     of_bodies |= {name for name, part in _further().items() if issubclass(part, BirthMetric)}
     if key in of_bodies and settings["body"] != "evolved":
-        return "the body is fixed; choose a metric of the gait, such as balance or contacts"
+        return "the body is fixed; choose a metric of the gait, such as straightness or balance"
     if key in OF_LEARNING and not settings["learning_trials"]:
         return "these robots do not learn"
     if key in OF_SENSORS and settings.get("kit") == "revolve2":

@@ -9,7 +9,7 @@ from .metric import RobotMetric
 class Balance(RobotMetric):
     title = "Balance"
     help = "It is 1 less the core's mean roll and pitch, as a share of 180°: 1 is always level."
-    usual_range = (0.8, 1.0)
+    usual_range = (0.9, 1.0)  # below that, a body rolls over
 
     def measure(self, walk: Walk) -> float:
         x, y, z, w = walk.recording.rotations.T

@@ -7,7 +7,7 @@ from .metric import RobotMetric
 class Contacts(RobotMetric):
     title = "Ground contacts"
     help = "It is the mean share of the modules that touch the ground."
-    usual_range = (0.0, 1.0)
+    usual_range = (0.0, 0.5)
 
     def measure(self, walk: Walk) -> float:
         # The first frame may come before any step, and so before any contact.
