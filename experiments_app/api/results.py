@@ -28,7 +28,9 @@ EXPERIMENT = "/experiments/{int:experiment_id}"
 RUN = EXPERIMENT + "/runs/{int:run_id}"
 
 Interval = Annotated[list[float | None], Field(min_length=2, max_length=2)]
-FileName = Literal["export.zip", "definition.toml", "runs.csv", "samples.csv", "individuals.csv"]
+FileName = Literal[
+    "export.zip", "definition.toml", "runs.csv", "samples.csv", "individuals.csv", "transfers.csv"
+]
 
 
 class RunFacts(Schema):

@@ -5,8 +5,9 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from cachetools import TTLCache, cached
 from django.utils.text import slugify
@@ -45,25 +46,39 @@ class Query:
     is_blind: bool = False
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where results come from: an experiment, or the attempts at an assignment."""
+
+    identity: Hashable
+    revision: Hashable
+    read: Callable[[], Results]
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Self:
+        identity = experiment.pk, experiment.created
+        return cls(identity, experiment.revision, partial(results_of, experiment))
+
+
 class Findings:
     """What is costly is shared with all who ask about the same state of the same runs."""
 
-    def __init__(self, experiment: Experiment, query: Query, is_live: bool) -> None:
+    def __init__(self, origin: Origin, query: Query, is_live: bool) -> None:
         self.is_live, self.view = is_live, query.view
-        self._experiment, self._query = experiment, query
+        self._origin, self._query = origin, query
         # A running experiment has many revisions a second, so there the clock decides.
         state = (
             time.monotonic() // LIVE_SECONDS
             if is_live
-            else tuple(each.revision for each in _involved(experiment, query))
+            else (origin.revision, *(each.experiment.revision for each in query.others))
         )
-        self.source = experiment.pk, experiment.created, query.others, query.is_blind, state
+        self.source = origin.identity, query.others, query.is_blind, state
         self.metric = find_metric(self.results, query.metric)
 
     @property
     @_shared()
     def own(self) -> Results:
-        results = results_of(self._experiment)
+        results = self._origin.read()
         return blind.results(results) if self._query.is_blind else results
 
     @property
@@ -179,12 +194,9 @@ class Findings:
 
 
 def findings_of(experiment: Experiment, query: Query) -> Findings:
-    runs = Run.objects.filter(experiment__in=_involved(experiment, query))
-    return Findings(experiment, query, is_live=runs.filter(status__in=ACTIVE).exists())
-
-
-def _involved(experiment: Experiment, query: Query) -> list[Experiment]:
-    return [experiment, *(condition.experiment for condition in query.others)]
+    involved = [experiment, *(condition.experiment for condition in query.others)]
+    is_live = Run.objects.filter(experiment__in=involved, status__in=ACTIVE).exists()
+    return Findings(Origin.of(experiment), query, is_live)
 
 
 def _results_elsewhere(conditions: Sequence[Condition]) -> dict[Experiment, Results]:

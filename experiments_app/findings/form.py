@@ -1,7 +1,7 @@
 """The controls of the findings page. They live in its address, so a link shows the same view."""
 
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 
 from django import forms
 from django.db.models import QuerySet
@@ -10,13 +10,14 @@ from django.http import HttpRequest
 from ..access import Access, signed_in, visible_to
 from ..forms.fields import ConditionsField
 from ..lab.analysis import figures
+from ..lab.core.records import Metric
 from ..models import Condition
 from .compute import Query
 
 MOST_OTHERS = 20
 
 
-class FindingsForm(forms.Form):
+class ViewForm(forms.Form):
     """Whatever the address leaves out, or gets wrong, has its default."""
 
     metric = forms.ChoiceField()
@@ -27,6 +28,27 @@ class FindingsForm(forms.Form):
     single_runs = forms.BooleanField(required=False)
     robot_hours = forms.FloatField(label="Hours to build a robot", min_value=0, max_value=10_000)
     trial_seconds = forms.FloatField(label="Seconds per trial", min_value=0, max_value=1_000_000)
+
+    def __init__(self, request: HttpRequest, metrics: Sequence[Metric], first: str) -> None:
+        self.defaults = {"metric": first, **asdict(figures.View())}
+        given = {key: value for key, value in request.GET.dict().items() if value}
+        others = {"others": request.GET.getlist("others")}
+        super().__init__(self.defaults | given | others, label_suffix="")
+        self.fields["metric"].choices = [(each.key, each.label) for each in metrics]  # type: ignore[attr-defined]
+
+    def query(self) -> Query:
+        self.is_valid()
+        values = self.defaults | self.cleaned_data
+        metric, others = values.pop("metric"), tuple(values.pop("others", ()))
+        return Query(metric, figures.View(**values), others)
+
+    def problems(self) -> list[str]:
+        return [f"{self[key].label}: {causes[0]}" for key, causes in self.errors.items()]
+
+
+class FindingsForm(ViewForm):
+    """An experiment's, which can be compared with others."""
+
     others = ConditionsField(
         label="Other experiments",
         required=False,
@@ -37,16 +59,10 @@ class FindingsForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest, access: Access) -> None:
-        experiment = access.experiment
-        self.defaults = {"metric": experiment.first_metric, **asdict(figures.View())}
-        given = {key: value for key, value in request.GET.dict().items() if value}
-        others = {"others": request.GET.getlist("others")}
-        super().__init__(self.defaults | given | others, label_suffix="")
+        super().__init__(request, access.experiment.metrics, access.experiment.first_metric)
         self._is_blind = access.blind
         self.candidates = _comparable(request, access)
-        fields: dict[str, Any] = self.fields
-        fields["metric"].choices = [(metric.key, metric.label) for metric in experiment.metrics]
-        fields["others"].queryset = self.candidates
+        self.fields["others"].queryset = self.candidates  # type: ignore[attr-defined]
 
     def clean_others(self) -> QuerySet[Condition]:
         others = self.cleaned_data["others"]
@@ -55,13 +71,7 @@ class FindingsForm(forms.Form):
         return others
 
     def query(self) -> Query:
-        self.is_valid()
-        values = self.defaults | self.cleaned_data
-        metric, others = values.pop("metric"), tuple(values.pop("others", ()))
-        return Query(metric, figures.View(**values), others, self._is_blind)
-
-    def problems(self) -> list[str]:
-        return [f"{self[key].label}: {causes[0]}" for key, causes in self.errors.items()]
+        return replace(super().query(), is_blind=self._is_blind)
 
 
 def _comparable(request: HttpRequest, access: Access) -> QuerySet[Condition]:

@@ -1,6 +1,7 @@
 """An experiment's findings: the results section of a paper."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
@@ -9,8 +10,8 @@ from django.views.decorators.http import require_safe
 
 from ..access import Access, needs
 from ..exchange.downloads import download, file_stem
-from ..findings.compute import Findings, findings_of
-from ..findings.form import FindingsForm
+from ..findings.compute import Findings, Query, findings_of
+from ..findings.form import FindingsForm, ViewForm
 from ..findings.gallery import best_bodies
 from ..guards.costly import costly
 from ..lab.analysis import notation
@@ -38,25 +39,32 @@ def findings(request: HttpRequest, access: Access) -> HttpResponse:
         for condition in results.conditions
         for run in condition.runs
     }
-    data = with_status(access) | {
-        "charts": found.charts,
-        "isLive": found.is_live,
-        "runBases": run_bases,
-        "fileName": file_stem(access.name),
-    }
+    data = with_status(access) | findings_data(found, access.name, run_bases)
     offered = {*form.candidates[:MOST_CANDIDATES], *query.others}
     return experiment_page(
         request,
         access,
         "findings/page.html",
         data,
-        form=form,
-        query=query,
         offered=sorted(offered, key=lambda each: (-each.experiment_id, each.position)),
-        found=found,
-        **statistics_tables(found),
-        **claim_tables(found, access, run_bases),
+        **findings_context(found, form, access.url("overview"), run_bases),
     )
+
+
+def findings_data(found: Findings, name: str, run_bases: dict[int, str]) -> Json:
+    """What findings.js needs, here and for an assignment's pooled findings."""
+    return {
+        "charts": found.charts,
+        "isLive": found.is_live,
+        "runBases": run_bases,
+        "fileName": file_stem(name),
+    }
+
+
+def findings_context(found: Findings, form: ViewForm, base: str, run_bases: dict[int, str]) -> Json:
+    """Likewise for findings/page.html. `base` is where the addresses of its own runs begin."""
+    claims = claim_tables(found, base, run_bases)
+    return {"form": form, "query": form.query(), "found": found} | statistics_tables(found) | claims
 
 
 def statistics_tables(found: Findings) -> Json:
@@ -64,8 +72,8 @@ def statistics_tables(found: Findings) -> Json:
     return {"summaries": list(_summaries(found)), "tests": list(_tests(found))}
 
 
-def claim_tables(found: Findings, access: Access, run_bases: dict[int, str]) -> Json:
-    return {"claims": list(_claims(found, access, run_bases)), "small_effect": SMALL_EFFECT}
+def claim_tables(found: Findings, base: str, run_bases: dict[int, str]) -> Json:
+    return {"claims": list(_claims(found, base, run_bases)), "small_effect": SMALL_EFFECT}
 
 
 def _summaries(found: Findings) -> Iterator[Json]:
@@ -80,12 +88,12 @@ def _tests(found: Findings) -> Iterator[Json]:
         yield {"test": test, "effect": notation.effect(*test.effect), "p": p, "p_holm": p_holm}
 
 
-def _claims(found: Findings, access: Access, run_bases: dict[int, str]) -> Iterator[Json]:
+def _claims(found: Findings, own_base: str, run_bases: dict[int, str]) -> Iterator[Json]:
     for result in found.claims:
         claim = {"claim": result.claim, "findings": result.findings, "tally": result.tally}
         for finding in result.findings:
             if example := finding.example:
-                base = run_bases.get(example.run_id, access.url("overview"))
+                base = run_bases.get(example.run_id, own_base)
                 claim["address"] = f"{base}runs/{example.run_id}/robots/{example.robot.number}/"
                 claim["picture"] = robots.picture(
                     found.results.study, example.settings, example.robot
@@ -99,13 +107,19 @@ def _claims(found: Findings, access: Access, run_bases: dict[int, str]) -> Itera
 @costly
 @needs(Role.LINK_HOLDER)
 def findings_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
-    form = FindingsForm(request, access)
+    find = partial(findings_of, access.experiment)
+    return file_of(request, FindingsForm(request, access), find, access.name, name)
+
+
+def file_of(
+    request: HttpRequest, form: ViewForm, find: Callable[[Query], Findings], title: str, name: str
+) -> HttpResponseBase:
     if problems := form.problems():
         return HttpResponseBadRequest("\n".join(problems), "text/plain; charset=utf-8")
-    text = findings_of(access.experiment, form.query()).file(name)
+    text = find(form.query()).file(name)
     if text is None:
         raise Http404
-    return download(request, [text], access.name, f"-{name}")
+    return download(request, [text], title, f"-{name}")
 
 
 @require_safe

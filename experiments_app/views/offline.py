@@ -14,7 +14,7 @@ from ..access import Access, needs
 from ..exchange import bundle, export
 from ..exchange.downloads import download, file_stem
 from ..execution.progress import progress_of
-from ..findings.compute import Findings, Query
+from ..findings.compute import Findings, Origin, Query
 from ..guards.costly import costly
 from ..lab.analysis import figures
 from ..lab.core.records import Json
@@ -74,7 +74,7 @@ def offline_page(reader: Reader) -> str:
     definition, is_live = reader.definition(), experiment.runs.filter(status__in=ACTIVE).exists()
     by_metric = {
         metric.key: Findings(
-            experiment, Query(metric.key, figures.View(), is_blind=reader.blind), is_live
+            Origin.of(experiment), Query(metric.key, figures.View(), is_blind=reader.blind), is_live
         )
         for metric in experiment.metrics
     }
@@ -116,7 +116,7 @@ def offline_page(reader: Reader) -> str:
         "metric": metric,
         "found": found,
         "statistics": [statistics_tables(each) | {"found": each} for each in by_metric.values()],
-        **claim_tables(found, reader, {}),
+        **claim_tables(found, reader.url("overview"), {}),
         "champions": [saved[str(run.pk)] for run in ranked if str(run.pk) in saved],
         "left_out": len(ranked) - len(saved),
         "toml": definition.to_toml(),

@@ -100,7 +100,7 @@ def _runs(results: Results) -> Iterator[str]:
 
 def _seeds(results: Results) -> str:
     if results.seed is None:
-        return "Each run has a seed of its own."
+        return "The runs come from several experiments, each with a seed of its own."
     return (
         f"Each run's seed derives from the experiment's seed, {results.seed}, its condition and "
         "its replicate, through NumPy's SeedSequence."

@@ -116,7 +116,7 @@ def with_stored(declared: Sequence[Metric], stored: Iterable[Iterable[str]]) -> 
 class Results:
     name: str
     study: Study[Any]
-    seed: int
+    seed: int | None  # None where the runs of several experiments are pooled
     conditions: Sequence[ConditionResult]
 
     @cached_property

@@ -16,7 +16,7 @@ const inSight = new Set();
 const drawn = new Map();
 const requests = new Map();
 let { charts, isLive } = page;
-let shownRevision = page.status.revision;
+let shownRevision = page.status?.revision; // pooled findings have no status, and no gallery
 let revision = shownRevision;
 let hasFailed = false;
 let isShutOut = false;
@@ -83,7 +83,7 @@ async function refresh() {
   if (!fetched) return;
   const data = JSON.parse(fetched.getElementById("page").textContent);
   ({ charts, isLive } = data);
-  shownRevision = data.status.revision;
+  shownRevision = data.status?.revision;
   Object.assign(page.runBases, data.runBases);
   for (const region of document.querySelectorAll("[data-region]")) swap(region, fetched);
   for (const link of document.querySelectorAll("[data-file]")) link.search = location.search;
@@ -117,7 +117,7 @@ const observer = new IntersectionObserver(
   },
   { rootMargin: "400px" },
 );
-for (const element of [...frames, gallery]) observer.observe(element);
+for (const element of [...frames, gallery].filter(Boolean)) observer.observe(element);
 
 for (const button of document.querySelectorAll("[data-image]")) {
   button.addEventListener("click", () => saveImage(button.closest("[data-chart]"), button.dataset.image));
@@ -130,7 +130,7 @@ controls.addEventListener("change", ({ target }) => {
   refresh();
 });
 
-gallery.addEventListener("click", ({ target }) => {
+gallery?.addEventListener("click", ({ target }) => {
   if (!target.matches("button")) return;
   toAddress("gallery", target.value);
   refreshGallery();
@@ -144,9 +144,9 @@ document.getElementById("copy-methods").addEventListener("click", async ({ targe
   setTimeout(() => (target.textContent = "Copy"), REFRESH_MS);
 });
 
-watchStatus({}, (status) => (revision = status.revision));
+if (page.status) watchStatus({}, (status) => (revision = status.revision));
 
 while (!isShutOut) {
   await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
-  if (!document.hidden && (isLive || hasFailed || revision > shownRevision)) await refresh();
+  if (!document.hidden && (isLive || !page.status || hasFailed || revision > shownRevision)) await refresh();
 }

@@ -6,10 +6,13 @@ which its seal may follow (see `robots`).
 
 from .boxes import finals
 from .data import figure_csv
+from .family import family_tree
 from .learning import learning
 from .over_time import BANDS, X_AXES, View, curves
 from .paper import can_draw, counterpart
+from .pictures import gallery
 from .robots import scatter
+from .saving import caption, save
 from .style import colour
 
 __all__ = [
@@ -17,11 +20,15 @@ __all__ = [
     "X_AXES",
     "View",
     "can_draw",
+    "caption",
     "colour",
     "counterpart",
     "curves",
+    "family_tree",
     "figure_csv",
     "finals",
+    "gallery",
     "learning",
+    "save",
     "scatter",
 ]
