@@ -1,4 +1,4 @@
-"""Writes this folder. Run it with the Python of a checkout of release 0.1.0 (commit d2f3e5c)."""
+"""Writes the folder that it is in. Run it with the Python of a checkout of a release."""
 
 import os
 import re
