@@ -185,7 +185,6 @@ class WalkerSettings(ComposedSettings):
         "One of ours (.json) or of Revolve's (.yaml), for a body that is fixed from a file.",
         group=ROBOTS,
         widget="file",
-        proposes=Proposal("", "body", "file", "The body now comes from the robot file."),
     )
     encoding: str = setting(
         "lsystem",
