@@ -15,6 +15,7 @@ from ..exchange import bundle, export
 from ..exchange.downloads import download, file_stem
 from ..execution.progress import progress_of
 from ..findings.compute import Findings, Origin, Query
+from ..findings.maps import saved_maps
 from ..guards.costly import costly
 from ..lab.analysis import figures
 from ..lab.core.records import Json
@@ -83,6 +84,7 @@ def offline_page(reader: Reader) -> str:
     cited = {f.example.run_id for claim in found.claims for f in claim.findings if f.example}
     ranked = _ranked_runs(reader)
     saved = _champions(reader, ranked, cited)
+    maps, elites = saved_maps(experiment, reader.blind)
     race = Races(experiment)
     scripts = ["js/*.js", f"{look.scripts}**/*.js", *([MUXER] if race else [])]
     page = {
@@ -90,6 +92,8 @@ def offline_page(reader: Reader) -> str:
         "scripts": look.scripts,
         "fileName": file_stem(reader.name),
         "champions": saved,
+        "maps": maps,
+        "elites": elites,
         "races": {who: race.line_up(who) for who in race.choices} if race else {},
         "charts": {name: chart for _, each in found.paper_figures for name, chart in each.items()},
         "metrics": {key: _of_metric(each) for key, each in by_metric.items()},
@@ -120,7 +124,9 @@ def offline_page(reader: Reader) -> str:
         "champions": [saved[str(run.pk)] for run in ranked if str(run.pk) in saved],
         "left_out": len(ranked) - len(saved),
         "toml": definition.to_toml(),
-        "styles": bundle.text_of(*STYLES, "css/sharing.css", "css/race.css", look.styles),
+        "styles": bundle.text_of(
+            *STYLES, "css/sharing.css", "css/race.css", "css/map.css", look.styles
+        ),
         "logo": bundle.text_of("logo.svg"),
         "unpack": bundle.text_of("js/unpack.js"),
         "packed": bundle.packed(content),

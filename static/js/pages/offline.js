@@ -2,6 +2,7 @@
 
 import { drawChart } from "../chart.js";
 import { html, saveFile } from "../dom.js";
+import { showMaps } from "../maps.js";
 import { outline } from "../outline.js";
 import { page, reportConnection, runUrl } from "../page.js";
 import { mountRace } from "../race-card.js";
@@ -14,9 +15,9 @@ const picker = document.getElementById("champions");
 const chartIn = (frame) => frame.querySelector(".chart");
 let files;
 
-function showChampion(run) {
-  const robot = page.champions[run];
-  picker.value = run;
+function showSaved(robot) {
+  const isChampion = page.champions[robot.run]?.number === robot.number;
+  picker.value = isChampion ? robot.run : "";
   showRobot({ ...robot, unanswered: [] }, { linked: false });
   document.getElementById("description")?.replaceChildren(outline(robot.description, "Description"));
   if (robot.unanswered.length) {
@@ -24,24 +25,27 @@ function showChampion(run) {
   }
 }
 
-/** Play the champion of the run that a chart's point or a claim leads to. */
+/** Play the robot that a map's cell leads to, or the champion of a chart's point or a claim. */
 function followAddress() {
-  const run = location.hash.match(/^#runs\/(\d+)\//)?.[1];
+  const [, run, number] = location.hash.match(/^#runs\/(\d+)\/(?:robots\/(\d+))?/) ?? [];
   if (!run) return;
-  if (page.champions[run]) {
-    showChampion(run);
+  const elite = page.elites[`${run}/${number}`]; // null if the page had no room for it
+  const robot = elite === undefined ? page.champions[run] : elite;
+  if (robot) {
+    showSaved(robot);
     document.getElementById("champion").scrollIntoView({ block: "nearest" });
   } else {
-    reportConnection("That run's champion is not among those saved in this page.");
+    reportConnection("That robot is not among those saved in this page.");
     setTimeout(reportConnection, NOTICE_MS);
   }
 }
 
-if (picker.value) showChampion(picker.value);
+if (picker.value) showSaved(page.champions[picker.value]);
 else showRobot({});
 followAddress();
 addEventListener("hashchange", followAddress);
 picker.addEventListener("change", () => location.replace(runUrl(picker.value)));
+showMaps(page.maps);
 mountRace(
   (who, show) => show(page.races[who]),
   ({ run, number }) => (page.champions[run]?.number === number && page.champions[run].answers.replay) || null,
