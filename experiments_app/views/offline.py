@@ -16,6 +16,7 @@ from ..exchange.downloads import download, file_stem
 from ..execution.progress import progress_of
 from ..findings.compute import Findings, Origin, Query
 from ..findings.maps import saved_maps
+from ..findings.transfer import TransferPage
 from ..guards.costly import costly
 from ..lab.analysis import figures
 from ..lab.core.records import Json
@@ -25,12 +26,14 @@ from ..models.fields import encode
 from ..reading import champions, robots
 from ..reading.looks import look_of
 from ..reading.races import Races
+from ..reading.transfers import StoredTest
 from .findings import claim_tables, statistics_tables
 
 ENTRY = "js/pages/offline.js"
 PLOTLY = "vendor/plotly-*/plotly-*.min.js"
 MUXER = "vendor/mediabunny-*/mediabunny.min.mjs"
-STYLES = ("vendor/pico-*/pico.min.css", "css/theme.css", "css/site.css", "css/findings.css")
+OWN_STYLES = ("theme", "site", "findings", "sharing", "race", "map", "transfer")
+STYLES = ("vendor/pico-*/pico.min.css", *(f"css/{name}.css" for name in OWN_STYLES))
 CHAMPION_BYTES = 20_000_000  # before packing; the lesser champions beyond it are left out
 CACHE_BYTES = 60_000_000
 
@@ -116,6 +119,9 @@ def offline_page(reader: Reader) -> str:
         "study": study,
         "look": look,
         "race": race,
+        "transfers": [
+            TransferPage(StoredTest(t, reader.blind)) for t in experiment.transfers.all()
+        ],
         "progress": progress_of(experiment),
         "metric": metric,
         "found": found,
@@ -124,9 +130,7 @@ def offline_page(reader: Reader) -> str:
         "champions": [saved[str(run.pk)] for run in ranked if str(run.pk) in saved],
         "left_out": len(ranked) - len(saved),
         "toml": definition.to_toml(),
-        "styles": bundle.text_of(
-            *STYLES, "css/sharing.css", "css/race.css", "css/map.css", look.styles
-        ),
+        "styles": bundle.text_of(*STYLES, look.styles),
         "logo": bundle.text_of("logo.svg"),
         "unpack": bundle.text_of("js/unpack.js"),
         "packed": bundle.packed(content),
