@@ -6,16 +6,24 @@ const POLL_MS = 150;
 const GONE = "This robot is no longer there, or no longer shared with you.";
 const SIGNED_OUT = "You have been signed out. Reload the page to sign in again.";
 
-async function fetchJson(url, options) {
+function refusal({ error, retry_seconds }) {
+  return Object.assign(new Error(error), { retrySeconds: retry_seconds });
+}
+
+/** Resolves to a successful response, or rejects with a message that is fit to show. */
+export async function fetchOrExplain(url, options, gone = GONE) {
   const response = await fetch(url, options).catch(() => {
     throw new Error("Evosite is out of reach.");
   });
   if (response.redirected) throw new Error(SIGNED_OUT);
-  if (response.headers.get("content-type") !== "application/json") {
-    throw new Error(response.status === 404 ? GONE : `Evosite could not answer (error ${response.status}).`);
-  }
-  const reply = await response.json();
-  if (reply.error) throw Object.assign(new Error(reply.error), { retrySeconds: reply.retry_seconds });
+  if (response.ok) return response;
+  if (response.headers.get("content-type") === "application/json") throw refusal(await response.json());
+  throw new Error(response.status === 404 ? gone : `Evosite could not answer (error ${response.status}).`);
+}
+
+export async function fetchJson(url, options) {
+  const reply = await (await fetchOrExplain(url, options)).json();
+  if (reply.error) throw refusal(reply);
   return reply;
 }
 
