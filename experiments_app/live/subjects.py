@@ -21,7 +21,7 @@ from ..lab.core.words import duration, quantity
 from ..models import Experiment, Individual, Run, Samples
 from ..models.experiments import RunQuerySet
 from ..models.results import front_of
-from ..reading import champions, discussion, maps, races, robots, seals
+from ..reading import champions, discussion, family, maps, races, robots, seals
 from ..reading.for_analysis import results_of
 from ..reading.status import status_json
 
@@ -199,6 +199,7 @@ SUBJECTS = {
     "timeline": Subject(timeline, 1),
     "race": Subject(race, 2),
     "population": Subject(population, 1, is_chart=True),
+    "family": Subject(lambda request: family.family_tree(request.run), 3, is_chart=True),
     "map": Subject(run_map, 0.5),
     "maps": Subject(condition_maps, 2, is_chart=True),
     "discussion": Subject(discussion_stamp, 1, most_seconds=30),  # the admin deletes comments too

@@ -8,6 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
+from .errors import InputError
+from .film import Film
 from .records import Download, Individual, Job, Json, Metrics
 from .settings import S
 from .transferring import Transferring
@@ -29,6 +31,8 @@ class Showing(ABC, Generic[S]):
     file_suffixes: ClassVar[Sequence[str]] = ()  # what `evaluate` reads
     robot_changes: ClassVar[Collection[str]] = ()  # the options of `WHAT_IF` that are no settings
     transfer: ClassVar[Transferring[Any] | None] = None  # if its champions can be tested so
+    picture_unit: ClassVar[str] = ""  # of every `picture`'s viewBox, for a gallery's scale bar
+    has_film: ClassVar[bool] = False
 
     @abstractmethod
     def describe(self, settings: S, robot: Individual) -> Json:
@@ -65,6 +69,10 @@ class Showing(ABC, Generic[S]):
     def read_replay(self, answer: Json) -> Replayed:
         """The answer to a replay or a what-if, as numbers."""
         return Replayed({k: v for k, v in answer.items() if isinstance(v, int | float)}, {})
+
+    def film(self, settings: S, robot: Individual, replay: Json) -> Film:
+        """The answer to its replay, as still pictures."""
+        raise InputError("this study's robots have no gait to show")
 
     def sequels(self, settings: S, robot: Individual) -> Mapping[str, Json]:
         """Changes of settings, by label, that start a new experiment from this robot."""

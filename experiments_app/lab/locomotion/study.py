@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.film import Film
 from ..core.maps import MAP_COVERAGE, QD_SCORE, Grid
 from ..core.records import Download, Individual, Job, Json, Metric, Outcome, Preview, Step
 from ..core.showing import Replayed
@@ -29,6 +30,7 @@ from .settings import LEARNING, LocomotionSettings
 from .showing import files, methods, questions, trajectory
 from .showing.description import describe
 from .showing.evaluate import READABLE, evaluate
+from .showing.film import film
 from .showing.picture import picture
 from .showing.transfer import WalkerTransfer
 from .tasks.functions import installed_functions
@@ -50,6 +52,8 @@ class Locomotion(Study[LocomotionSettings]):
     metrics = SAMPLE_METRICS
     robot_metrics = ROBOT_METRICS
     presets = PRESETS
+    picture_unit = "mm"
+    has_film = True
     champion_questions = (REPLAY,)
     final_questions = (CHECK,)
     file_suffixes = READABLE
@@ -192,6 +196,9 @@ class Locomotion(Study[LocomotionSettings]):
 
     def read_replay(self, answer: Json) -> Replayed:
         return trajectory.read_replay(answer)
+
+    def film(self, settings: LocomotionSettings, robot: Individual, replay: Json) -> Film:
+        return film(Design(settings).newborn(robot.genome), replay)
 
     def downloads(self, settings: LocomotionSettings, robot: Individual) -> Sequence[Download]:
         return list(files.writers(Design(settings), robot))
