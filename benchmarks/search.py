@@ -45,12 +45,10 @@ def diversity_of_a_generation() -> float:
 def main() -> None:
     evolve(())
     for metrics in METRICS:
-        print(
-            f"a run with {', '.join(metrics) or 'no further metric'}: {seconds(evolve, metrics):.2f} s"
-        )
-    print(
-        f"diversity of {LARGEST_POPULATION:,} bodies: {1000 * diversity_of_a_generation():.0f} ms"
-    )
+        names = ", ".join(metrics) or "no further metric"
+        print(f"a run with {names}: {seconds(evolve, metrics):.2f} s")
+    milliseconds = 1000 * diversity_of_a_generation()
+    print(f"diversity of {LARGEST_POPULATION:,} bodies: {milliseconds:.0f} ms")
 
 
 if __name__ == "__main__":

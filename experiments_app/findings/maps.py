@@ -40,7 +40,7 @@ def findings_maps(experiment: Experiment) -> Json:
         for each, runs in zip(shown, by_run, strict=True)
     ]
     scales = [study.scale(each.condition.settings, SCORE) for each in shown]
-    peers = defaultdict(list)
+    peers: dict[str, list[maps.Elite]] = defaultdict(list)
     for scale, elites in zip(scales, pooled, strict=True):
         peers[scale] += elites
     own = [each.condition for each in mapped if not each.is_borrowed]

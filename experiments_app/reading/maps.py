@@ -23,8 +23,9 @@ class Elite(NamedTuple):
 
 
 def elites(grid: Grid, run: Run, among: QuerySet[Individual]) -> list[Elite]:
-    rows = among.exclude(score=None).values_list("number", "born", "score", "metrics")
-    return best_of(grid, [Elite(run, *row) for row in rows])
+    rows = among.values_list("number", "born", "score", "metrics")
+    scored = [Elite(run, n, born, score, of) for n, born, score, of in rows if score is not None]
+    return best_of(grid, scored)
 
 
 def best_of(grid: Grid, candidates: Sequence[Elite]) -> list[Elite]:

@@ -61,7 +61,7 @@ function watchMap() {
 
 slider.addEventListener("input", () => {
   pinned = timeline[slider.valueAsNumber]?.[0] ?? null;
-  if (map) mapTimer ??= setTimeout(watchMap, MAP_REST_MS);
+  if (map && !mapTimer) mapTimer = setTimeout(watchMap, MAP_REST_MS);
   showChosen();
 });
 slider.addEventListener("change", () => toAddress("generation", pinned));
