@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+WORD = re.compile(r"(?:\[[^\[\]]{1,20}\]|\S| (?==)|(?<==) )+")
+
 
 def words(text: str) -> list[str]:
-    """An equation such as "n = 5" counts as one."""
-    return re.split(r"(?<!=) (?!=)", " ".join(unicodedata.normalize("NFC", text).split()))
+    """An equation such as "n = 5" counts as one, and so does an interval in brackets."""
+    return WORD.findall(" ".join(unicodedata.normalize("NFC", text).split()))
 
 
 @dataclass(frozen=True)

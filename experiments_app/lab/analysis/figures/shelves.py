@@ -96,6 +96,7 @@ def shelves(
         ],
         shapes=[shape | panels[-1] for shape in bar],
         showlegend=False,
+        hoverdistance=60,  # a click on a picture finds its label
         **axes,
     )
     figure["layout"]["margin"] |= {"l": 0, "r": 0, "b": 0}

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from ..wrapping import words
 from . import text
 from .text import EMS
 
@@ -90,7 +91,7 @@ class Numbers:
         said = {cell for cell in self.cells if isinstance(cell, str)}
         needs = [min(EMS.width(cell), WIDEST_NEED + 3) for cell in said]
         heading = EMS.width(self.heading)
-        longest_word = max(map(EMS.width, self.heading.split()), default=0)
+        longest_word = max(map(EMS.width, words(self.heading)), default=0)
         needs += [min(max(heading / 2 + 1, longest_word), heading, WIDEST_NEED)]
         return max(figures, *needs)
 
@@ -143,7 +144,7 @@ def floats(name: str, caption: str, columns: Sequence[Column], notes: Sequence[s
             rf"\begin{{{environment}}}[tp]",
             r"\centering",
             continued if place else title,
-            rf"\smallskip\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
+            rf"\medskip\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
             *_tabular(part, rows),
             *(rf"\par\smallskip {text.escaped(note)}" for note in notes),
             rf"\end{{{environment}}}",
@@ -193,14 +194,19 @@ def _fitted(columns: Sequence[Column]) -> list[Column]:
     return fitted
 
 
+def _spacing(columns: Sequence[Column]) -> float:
+    """Between rows, in lines. Rows of several lines would run together."""
+    return 0.3 * any(isinstance(column, Words) and bool(column.share) for column in columns)
+
+
 def _page_by_page(columns: Sequence[Column], free: float) -> Iterator[range]:
     free -= max(len(column.heading_lines) for column in columns)
-    start, taken, rows = 0, 0, len(columns[0].cells)
+    start, taken, rows = 0, 0.0, len(columns[0].cells)
     for row in range(rows):
-        height = max(column.height(row) for column in columns)
+        height = max(column.height(row) for column in columns) + _spacing(columns)
         if taken + height > free and row > start:
             yield range(start, row)
-            start, taken = row, 0
+            start, taken = row, 0.0
         taken += height
     yield range(start, rows)
 
@@ -226,7 +232,10 @@ def _tabular(columns: Sequence[Column], rows: range) -> Iterator[str]:
     yield r"\toprule"
     yield " & ".join(heading(*each) for each in enumerate(columns)) + r" \\"
     yield r"\midrule"
-    yield from (" & ".join(cell(*each, row) for each in enumerate(columns)) + end for row in rows)
+    for row in rows:
+        if row > rows.start and _spacing(columns):
+            yield r"\addlinespace[.3em]"
+        yield " & ".join(cell(*each, row) for each in enumerate(columns)) + end
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
