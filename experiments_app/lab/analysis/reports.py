@@ -1,18 +1,13 @@
-"""Text for a paper: tables of statistics as CSV and LaTeX, and a methods paragraph."""
+"""Text for a paper: tables of statistics as CSV and LaTeX, and the methods paragraph."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from importlib import metadata
-from re import split
 
 from ..core.records import Metric
-from ..core.results import Results
-from ..core.words import counted, listed
-from ..files.sources import Source, as_results
+from ..core.words import counted
 from ..files.spreadsheets import csv_text
 from . import versions
 from .figures.style import axis_title
-from .runs import finished, left_out
+from .methods import methods as methods
 from .statistics import Comparison, Group
 from .table import Cell, Column, Marked, Table
 from .verdicts import ClaimResult
@@ -130,84 +125,3 @@ def _about_runs(groups: Sequence[Group]) -> Iterator[str]:
 
 def _is_too_small(test: Comparison) -> bool:
     return not test.testable and not test.unlike
-
-
-def methods(results: Source) -> str:
-    """What was run and how it was analysed, with the seed and the versions."""
-    results = as_results(results)
-    study = results.study
-    follows = f", which follows doi:{study.paper.doi}" if study.paper.doi else ""
-    sentences = [
-        f"We used Evosite {metadata.version('evosite')} and its {study.name} study{follows}.",
-        *_conditions(results),
-        *_runs(results),
-        f"Each run's seed derives from the experiment's seed, {results.seed}, and the numbers of "
-        "its condition and replicate, through NumPy's SeedSequence.",
-        *_versions(results),
-    ]
-    if len(results.conditions) > 1:
-        sentences.append(
-            "The unit of analysis is the run. We compared the final values of finished runs with "
-            "exact two-sided Mann-Whitney U tests, with tied values sharing their ranks, corrected "
-            "by Holm's method over the pairs of conditions, and give effect sizes as Cliff's delta "
-            "with Newcombe's 95% interval."
-        )
-    return " ".join(sentences)
-
-
-def _conditions(results: Results) -> Iterator[str]:
-    """Each of the study's sentences once, under the conditions that it describes."""
-    described = defaultdict(list)
-    merged: list[str] = []
-    for condition in results.conditions:
-        place = len(merged)
-        text = results.study.methods(condition.settings)
-        # A new sentence goes before the next known one, which keeps every condition's order.
-        for sentence in reversed(split(r"(?<=\.)\s+(?=[A-Z])", text)):
-            if sentence in described:
-                place = merged.index(sentence)
-            else:
-                merged.insert(place, sentence)
-            described[sentence].append(f"“{condition.name}”")
-    for sentence in merged:
-        names = described[sentence]
-        if len(names) == len(results.conditions):
-            yield sentence
-        else:
-            first, space, rest = sentence.partition(" ")
-            yield f"In {listed(names)}, {first.lower() if first.istitle() else first}{space}{rest}"
-
-
-def _runs(results: Results) -> Iterator[str]:
-    by_count = defaultdict(list)
-    for condition in results.conditions:
-        by_count[len(condition.runs)].append(f"“{condition.name}”")
-    if len(by_count) == 1 and len(results.conditions) > 1:
-        by_count[len(results.conditions[0].runs)] = ["each condition"]
-    counts = [
-        f"{counted(count, 'independent run' if count > 1 else 'run')} of "
-        f"{'each of ' if len(names) > 1 else ''}{listed(names)}"
-        for count, names in by_count.items()
-    ]
-    yield f"We made {listed(counts)}."
-    missing = [
-        f"{words} of “{condition.name}”"
-        for condition in results.conditions
-        if (words := left_out(condition.runs, finished(condition.runs)))
-    ]
-    if missing:
-        yield f"The analysis leaves out these runs: {'; '.join(missing)}."
-
-
-def _versions(results: Results) -> Iterator[str]:
-    study = results.study
-    used = versions.used(run for each in results.conditions for run in each.runs)
-    own = used.pop(study.name, None)
-    names = [f"{study.name} study version {versions.spoken(own)}"] if own else []
-    names += (f"{name} {versions.spoken(counts)}" for name, counts in used.items())
-    if names:
-        yield f"Runs used {listed(names)}."
-    if own and len(own) > 1:
-        yield "Runs of different study versions were neither pooled nor tested against each other."
-    if own and set(own) != {str(study.version)}:
-        yield f"This description is of study version {study.version}; others differ from it."
