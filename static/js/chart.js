@@ -1,13 +1,15 @@
 // Draws the figures that the server builds, in the page's colours.
 
 import { html } from "./dom.js";
-import { robotUrl, runUrl } from "./page.js";
+import { page, robotUrl, runUrl } from "./page.js";
 
+const AXIS = /^[xy]axis\d*$/;
 const CONFIG = {
   responsive: true,
   displaylogo: false,
   modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
 };
+const STILL = { ...CONFIG, displayModeBar: false }; // pictures do not zoom
 
 // Not a module, and large, so it loads beside the page instead of before it.
 const plotly = window.Plotly ?? new Promise((resolve, reject) => {
@@ -22,7 +24,7 @@ function themed(layout) {
   const style = getComputedStyle(document.body);
   const [muted, line] = ["--muted", "--line"].map((name) => style.getPropertyValue(name));
   const axes = Object.keys(layout)
-    .filter((key) => /^[xy]axis\d*$/.test(key))
+    .filter((key) => AXIS.test(key))
     .map((key) => [key, { ...layout[key], gridcolor: line, linecolor: line, zerolinecolor: line }]);
   return {
     ...layout,
@@ -52,6 +54,14 @@ function listen(element) {
   });
 }
 
+function asZoomed(element) {
+  const { data, layout } = figures.get(element);
+  const zoomed = Object.entries(element.layout)
+    .filter(([key, axis]) => AXIS.test(key) && axis.autorange === false && !layout[key]?.fixedrange)
+    .map(([key, { range }]) => [key, { ...layout[key], range }]);
+  return { data, layout: { ...layout, ...Object.fromEntries(zoomed) } };
+}
+
 export async function drawChart(element, figure) {
   const isNew = !figures.has(element);
   figures.set(element, figure);
@@ -60,10 +70,12 @@ export async function drawChart(element, figure) {
   const Plotly = await plotly;
   // Plotly writes into what it is given, and the figure is kept for a change of theme.
   const { data, layout } = structuredClone(figures.get(element));
-  await Plotly.react(element, data, themed(layout), CONFIG);
+  await Plotly.react(element, data, themed(layout), layout.meta?.pixels ? STILL : CONFIG);
   if (isNew) {
     listen(element);
     new ResizeObserver(() => element.offsetParent && Plotly.Plots.resize(element)).observe(element);
+    // The offline page has no server to draw its files.
+    if (page.csrf) (await import("./figures/saving.js")).addSaveMenu(element, () => asZoomed(element));
   }
 }
 
