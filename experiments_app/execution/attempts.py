@@ -26,8 +26,11 @@ def require_fit(member: Member, assignment: Assignment, definition: Definition) 
 
 @transaction.atomic
 def launch_attempt(member: Member, assignment: Assignment, definition: Definition) -> Experiment:
-    # Two launches at once must not both fit into the same room.
-    if not Member.objects.select_for_update().filter(pk=member.pk).first():
+    # The lock keeps two launches from fitting into the same room, and a lead from editing it now.
+    stored = Assignment.objects.select_for_update(no_key=True).filter(pk=assignment.pk).first()
+    if not stored or stored.start != assignment.start:
+        raise InputError("The assignment has just been changed. Try again.")
+    if not Member.objects.filter(pk=member.pk).exists():
         raise InputError("You are no longer in this group.")
     require_fit(member, assignment, definition)
     experiment = launch(definition, member.user)

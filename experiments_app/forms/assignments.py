@@ -12,7 +12,9 @@ from ..lab.core.records import Json
 from ..lab.core.words import duration
 from ..lab.definition import MAX_SEED, Definition
 from ..models import Assignment
-from .definition import DefinitionForm, Field
+from .definition import DefinitionForm
+from .draft import Draft
+from .setting_fields import Field
 
 MAX_BUDGET_MINUTES = 1_000_000
 
@@ -93,13 +95,16 @@ class AttemptForm(DefinitionForm):
     """The assignment's definition with a member's changes, and a seed that nobody chooses."""
 
     def __init__(self, assignment: Assignment, name: str, changes: Json) -> None:
+        """A change to None leaves that setting to its default, which may follow the others."""
         self._changeable = assignment.changeable
         allowed = {key: value for key, value in changes.items() if key in self._changeable}
-        values = _changed(assignment.definition, allowed)
+        as_assigned = changeable_in(assignment, assignment.definition)
+        values = _changed(assignment.definition, as_assigned | allowed)
         values |= {"name": name, "seed": secrets.randbelow(MAX_SEED + 1)}
         # A change can leave another setting without effect, and that one may be fixed.
-        idle = set.intersection(*map(set, DefinitionForm(values).inert))
-        values["settings"] = {k: v for k, v in values["settings"].items() if k not in idle}
+        inert = Draft(assignment.definition.study.settings_model, values).inert
+        for key in set.intersection(*map(set, inert)):
+            values["settings"].pop(key, None)
         super().__init__(values)
         if fixed := sorted(changes.keys() - allowed.keys()):
             cause = "is fixed by the assignment"
@@ -107,10 +112,11 @@ class AttemptForm(DefinitionForm):
 
     @classmethod
     def sent(cls, assignment: Assignment, data: Mapping[str, str]) -> "AttemptForm":
-        typed = DefinitionForm.from_post({**data, "study": assignment.start["study"]})._values
-        others = data.keys() - {"name", "csrfmiddlewaretoken"}
-        changes = {key: data[key] for key in others if not key.startswith("settings.")}
-        changes |= typed["settings"]
+        posted = DefinitionForm.from_post({**data, "study": assignment.start["study"]})._values
+        changes = {}
+        for name in data.keys() - {"name", "defaults", "csrfmiddlewaretoken"}:
+            key = name.removeprefix("settings.")
+            changes[key] = data[name] if key == name else posted["settings"].get(key)
         return cls(assignment, data.get("name", ""), changes)
 
     @cached_property
@@ -119,12 +125,19 @@ class AttemptForm(DefinitionForm):
         return [each for each in fields if each.key in self._changeable]
 
 
+def changeable_in(assignment: Assignment, definition: Definition) -> Json:
+    """The values that the assignment, or an attempt at it, has for what members may change."""
+    first = definition.conditions[0]
+    values = first.settings.model_dump(mode="json") | {"replicates": first.replicates}
+    return {key: values[key] for key in assignment.changeable if key in values}
+
+
 def _changed(start: Definition, changes: Json) -> Json:
     values = start.to_dict()
-    for row in values["conditions"]:
-        for key in changes.keys() & row.keys():
-            del row[key]
-    settings = dict(changes)
+    for table in (values["settings"], *values["conditions"], *values.get("cells", ())):
+        for key in changes.keys() & table.keys():
+            del table[key]
+    settings = {key: value for key, value in changes.items() if value is not None}
     values["replicates"] = settings.pop("replicates", values["replicates"])
     values["settings"] |= settings
     return values

@@ -4,7 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from ..models import Answer, Assignment, Attempt, Condition, Individual, Member,
 from . import robots
 
 PICTURE_BYTES = 50_000_000
+DIFFERENT_SETTINGS = 1_000
 
 _portraits: LRUCache[Hashable, "Portrait"] = LRUCache(PICTURE_BYTES, lambda it: len(it.picture))
 _lock = threading.Lock()
@@ -120,15 +121,10 @@ class Standings:
 
     def _entries(self) -> Iterator[Entry]:
         attempts, checks = {each.pk: each for each in self.attempts}, self._checks()
-        arenas: dict[tuple[int, str], Arena] = {}
         entries: dict[tuple[int, Arena], Entry] = {}
         for run in self.runs:
             version = run.software.get(self.study.name, "")
-            if (run.condition_id, version) not in arenas:
-                arenas[run.condition_id, version] = _arena(
-                    self.study, run.condition.settings, version
-                )
-            key = run.experiment_id, arenas[run.condition_id, version]
+            key = run.experiment_id, _arena(self.study, run.condition.settings, version)
             entries.setdefault(key, Entry(attempts[key[0]], key[1])).runs.append(run)
 
         def merit(run: Run) -> tuple[bool, float]:
@@ -163,6 +159,8 @@ class Standings:
         return ", ".join(filter(None, parts))
 
 
+# A class has few different settings, and its pages ask about them several times a second.
+@lru_cache(DIFFERENT_SETTINGS)
 def _arena(study: Study[Any], settings: Settings, version: str) -> Arena:
     keys = study.ranking_keys(settings)
     values = tuple(pair for pair in settings if pair[0] in keys)
@@ -216,7 +214,11 @@ def _identity(run: Run) -> Hashable:
 
 def changes_in(assignment: Assignment, position: int, settings: Settings) -> Json:
     """Those settings of an attempt's condition that count, and are not the assignment's."""
-    start = assignment.definition.conditions[position].settings
+    return _differences(assignment.definition.conditions[position].settings, settings)
+
+
+@lru_cache(DIFFERENT_SETTINGS)
+def _differences(start: Settings, settings: Settings) -> Json:
     changed = {key: value for key, value in settings if value != getattr(start, key)}
     idle = settings.inert(vars(settings)) if changed else {}
     return {key: value for key, value in changed.items() if key not in idle}
@@ -235,10 +237,8 @@ def _spoken(model: type[Settings], key: str, value: Any) -> str:
     if value in ("", ()):
         return "none"
     if extra.get("widget") == "file":  # its text would fill the page, and may name its author
-        return f"file {blake2b(value.encode(), digest_size=2).hexdigest()}"
+        return f"file {blake2b(value.encode(), digest_size=3).hexdigest()}"
     if isinstance(value, bool):
         return "On" if value else "Off"
-    if isinstance(value, tuple):
-        return " ".join(map(str, value))
-    text = str(value).removesuffix(".0")
+    text = " ".join(map(str, value)) if isinstance(value, tuple) else str(value).removesuffix(".0")
     return extra.get("choices", {}).get(text, f"{text} {extra.get('unit', '')}".strip())

@@ -13,6 +13,7 @@ FILES = {
         "samples.csv",
         "individuals.csv",
     ),
+    "tables/<str:name>": ("tests.csv",),
     "findings/<str:name>": ("summary.csv", "tests.csv", "tests.tex", "claims.csv", "curves.csv"),
 }
 FILES["files/<name>"] = FILES["download/<str:name>"]

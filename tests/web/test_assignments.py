@@ -98,6 +98,15 @@ def test_an_attempt_changes_only_what_it_may(room):
     assert '<option value="flat" selected' in room.ada.get(address).text
 
 
+def test_a_setting_left_at_its_default_follows_the_kit(room):
+    assignment = assign(room.group, walkers(), "kit", "encoding")
+    address = f"{assignment.get_absolute_url()}attempt/"
+    shown = {"name": "Try", "defaults": room.ada.get(address).context["form"].shown_defaults}
+    room.ada.post(address, shown | {"settings.kit": "revolve2", "settings.encoding": "lsystem"})
+    settings = Experiment.objects.get().conditions.get().settings
+    assert (settings.encoding, settings.controller) == ("cppn", "sine")  # the controller is fixed
+
+
 def test_an_attempt_grows_only_as_it_may_and_a_clone_is_no_attempt(room):
     assignment = assign(room.group, grippers(), "replicates")
     experiment = attempt(room.ada, assignment)

@@ -12,7 +12,16 @@ from tests.support.browsers import Browser
 from tests.support.definitions import grippers
 from tests.support.people import AWKWARD, PASSWORD
 from tests.support.routes import MEMBERS, SHARED, addresses
-from tests.web.test_every_route import ASSIGNMENT, GROUP, ROBOT, RULES, RUN, noting_writes, populate
+from tests.web.test_every_route import (
+    ASSIGNMENT,
+    GROUP,
+    ROBOT,
+    RULES,
+    RUN,
+    TRANSFER,
+    noting_writes,
+    populate,
+)
 
 ARCHIVE = Path(__file__).parents[1] / "data/archives/grippers-1.evosite"
 NEW_ACCOUNT = {"username": "newcomer", "password1": PASSWORD, "password2": PASSWORD}
@@ -49,6 +58,7 @@ FORMS = {
     MEMBERS + "act": ("editor", {"action": "pause"}),
     MEMBERS + RUN + "act": ("editor", {"action": "pause"}),
     MEMBERS + "grow": ("editor", {"conditions": "{condition_id}", "replicates": 2}),
+    MEMBERS + TRANSFER + "/act": ("editor", {"action": "delete"}),
     MEMBERS + "rename": ("editor", {"name": "Renamed"}),
     MEMBERS + "delete/": ("owner", {}),
     "groups/": ("owner", {"name": "Lab"}),
@@ -71,6 +81,8 @@ SCRIPTS = {
     MEMBERS + ROBOT + "ask",
     SHARED + ROBOT + "ask",
 }
+SCRIPTS |= {way + TRANSFER + "/replay" for way in (MEMBERS, SHARED)}
+NEEDS_WALKERS = {MEMBERS + "transfers/new"}  # tests/browser/test_transfer.py sends it twice
 
 
 @pytest.fixture
@@ -125,7 +137,7 @@ def outcome(response):
 def test_every_post_route_is_covered():
     # The API has no sessions, and a program means each of its calls.
     posts = {route for route in RULES if "POST" in RULES[route] and not route.startswith("api/")}
-    assert posts == FORMS.keys() - {"sign-up/", "admin/auth/group/add/"} | SCRIPTS
+    assert posts == FORMS.keys() - {"sign-up/", "admin/auth/group/add/"} | SCRIPTS | NEEDS_WALKERS
 
 
 def test_a_form_sent_twice_acts_once_and_gets_the_same_answer(world):

@@ -39,6 +39,7 @@ ANYONE = SIGNED_IN | HOLDER | {"revoked holder", "expired holder", OTHER_HOLDER,
 
 RUN = "runs/<int:run_id>/"
 ROBOT = RUN + "robots/<int:number>/"
+TRANSFER = "transfers/<int:transfer_id>"
 API = "api/experiments/<int:experiment_id>"
 GROUP = "groups/<int:group_id>/"
 ASSIGNMENT = GROUP + "assignments/<int:assignment_id>/"
@@ -60,6 +61,10 @@ READING = {
     ROBOT + "robot.<slug:suffix>": "GET",
     ROBOT + "ask": "POST",
     "answers/<int:answer_id>": "GET",
+    "transfers/": "GET",
+    TRANSFER + "/": "GET",
+    TRANSFER + "/replay": "POST",
+    TRANSFER + "/tables/<str:name>": "GET",
 }
 WORKING = {
     "share/": {"GET": VIEWERS},
@@ -77,6 +82,8 @@ WORKING = {
     "act": {"POST": EDITORS},
     RUN + "act": {"POST": EDITORS},
     "grow": {"GET": EDITORS, "POST": EDITORS},
+    "transfers/new": {"GET": EDITORS, "POST": EDITORS},
+    TRANSFER + "/act": {"POST": EDITORS},
     "rename": {"POST": EDITORS},
     "delete/": {"GET": OWNER, "POST": OWNER},
     "clone/": {"GET": VIEWERS},
@@ -155,6 +162,11 @@ RULES = {
     API + "/runs/<int:run_id>/robots/<int:number>/trials": {"POST": VIEWERS},
     API + "/trials/<int:trial_id>": {"GET": VIEWERS},
     API + "/trials/<int:trial_id>/table.csv": {"GET": VIEWERS},
+    API + "/transfers": {"GET": VIEWERS, "POST": EDITORS},
+    API + "/transfers/cost": {"POST": EDITORS},
+    f"{API}/{TRANSFER}": {"GET": VIEWERS, "DELETE": EDITORS},
+    f"{API}/{TRANSFER}/actions/<transfer_action>": {"POST": EDITORS},
+    f"{API}/{TRANSFER}/replays": {"POST": VIEWERS},
     API + "/statistics": {"GET": VIEWERS},
     API + "/files/<name>": {"GET": VIEWERS},
     API + "/archive": {"GET": VIEWERS},
@@ -210,6 +222,10 @@ def populate():
         "action": "pause",
         "answer_id": run.answers.create(number=run.champion, kind="what-if", data={}).pk,
         "trial_id": run.answers.get().pk,
+        "transfer_id": experiment.transfers.create(
+            number=1, created=timezone.now(), columns=[["As evolved", {"": {}}, False]]
+        ).pk,
+        "transfer_action": "cancel",
         "user_id": viewer.pk,
         "group_id": assignment.group_id,
         "assignment_id": assignment.pk,

@@ -3,6 +3,7 @@
 from math import ceil
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
@@ -50,7 +51,11 @@ def _starting_point(member: Member, source: str) -> Definition:
 @require_http_methods(["GET", "HEAD", "POST"])
 @needs_member(lead=True)
 def edit(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
-    return _form_page(request, assignment_of(member, assignment_id))
+    if request.method != "POST":
+        return _form_page(request, assignment_of(member, assignment_id))
+    with transaction.atomic():  # so that no first attempt comes between the check and the change
+        locked = member.group.assignments.select_for_update(no_key=True)
+        return _form_page(request, get_object_or_404(locked, pk=assignment_id))
 
 
 def _form_page(request: HttpRequest, assignment: Assignment) -> HttpResponse:

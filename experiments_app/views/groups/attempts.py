@@ -6,7 +6,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from ...access import needs_member
 from ...execution.attempts import allowance_for, launch_attempt, require_fit
-from ...forms.assignments import AttemptForm
+from ...forms.assignments import AttemptForm, changeable_in
 from ...forms.estimate import estimate_of
 from ...lab.core.errors import InputError
 from ...lab.core.records import Json
@@ -42,11 +42,8 @@ def attempt(request: HttpRequest, member: Member, assignment_id: int) -> HttpRes
 def _next_attempt(member: Member, assignment: Assignment) -> AttemptForm:
     """It begins where their last one left off."""
     earlier = assignment.attempts().filter(member=member).order_by("pk")
-    changes: Json = {}
-    if last := earlier.last():
-        condition = last.experiment.conditions.all()[0]
-        values = condition.values | {"replicates": condition.replicates}
-        changes = {key: values[key] for key in assignment.changeable if key in values}
+    last = earlier.last()
+    changes = changeable_in(assignment, last.experiment.definition()) if last else {}
     return AttemptForm(assignment, f"{assignment.name}, attempt {earlier.count() + 1}", changes)
 
 

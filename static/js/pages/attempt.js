@@ -1,0 +1,3 @@
+import { enliven } from "../form/live.js";
+
+enliven(document.getElementById("definition"));
