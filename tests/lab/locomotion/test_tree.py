@@ -1,11 +1,13 @@
 """The direct encoding: its operators, and runs that start from given robots."""
 
 import json
+import re
 
 import pytest
 from numpy.random import default_rng
 
 from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.definition import Definition
 from experiments_app.lab.locomotion.body.measures import measures
 from experiments_app.lab.locomotion.body.modules import cells, limb
 from experiments_app.lab.locomotion.classics import CLASSICS
@@ -14,7 +16,7 @@ from experiments_app.lab.locomotion.encodings.tree.draft import Draft
 from experiments_app.lab.locomotion.formats.walker_file import from_document
 from experiments_app.lab.locomotion.study import STUDY
 from tests.lab.locomotion.designs import design_of, family
-from tests.lab.locomotion.runs import run
+from tests.lab.locomotion.runs import DATA, run
 
 CORE = ["core", None, None, 0]
 FEELER = {
@@ -130,6 +132,7 @@ def test_a_run_evolves_on_from_a_robot(kit):
         (TOWER, {}, "dimensions: should be 3"),
         (FEELER, {"max_modules": 3}, "max_modules: should be at least 4"),
         ([FEELER, CLASH], {}, "robot 2: this body has two modules in one cell"),
+        (FEELER | {"ids": ["neck", "l" * 41]}, {}, "at most 40 characters"),
         ([], {}, "from 1 to 500 robots"),
         ([FEELER, TOWER | {"kit": "revolve2"}], {}, "of one kit"),
         (FEELER, {"kit": "revolve2"}, "kit: should be “robogen”"),
@@ -142,3 +145,10 @@ def test_starting_robots_that_do_not_fit_are_refused(given, settings, cause):
     except InputError as error:
         problems = error.problems
     assert cause in str(InputError(problems))
+
+
+def test_the_manuals_definitions_can_be_launched():
+    manual = (DATA.parents[1] / "docs/encodings.md").read_text("utf-8")
+    definitions = map(Definition.from_toml, re.findall(r"```toml\n(.*?)```", manual, re.S))
+    conditions = [each for definition in definitions for each in definition.conditions]
+    assert [each.settings.launch_problems() for each in conditions] == [[]] * 4

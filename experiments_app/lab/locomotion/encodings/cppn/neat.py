@@ -14,13 +14,12 @@ from numpy.random import Generator
 
 from ...controllers.genes import DECIMALS
 from ..choosing import pick, pick_by_odds
-from .network import FUNCTIONS, MAX_WEIGHT, SLOPES, Link, Network, Node
+from .network import FUNCTIONS, HIDDEN_IDS, MAX_WEIGHT, SLOPES, Link, Network, Node
 
 FIRST_MUTATIONS = 5
 REDRAW_ALL, REDRAW_ONE = 0.25, 0.2  # chances
 SHIFT = 0.2
 SETTLED_SHARE = 0.8  # of the links; added ones that are newer are always redrawn
-HIDDEN_IDS = range(100, 100_000)
 
 
 def new(inputs: int, outputs: int, function: Literal["tanh", "sin"], rng: Generator) -> Network:

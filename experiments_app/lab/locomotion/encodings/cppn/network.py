@@ -21,6 +21,7 @@ SLOPES = (0.05, 6.0)
 MAX_WEIGHT = 8.0
 # Far more than evolution reaches. They keep growth quick, and sums finite.
 MAX_LINKS, MAX_HIDDEN = 500, 100
+HIDDEN_IDS = range(100, 100_000)
 
 # From inputs to outputs. Growth takes any such function.
 Pattern = Callable[[Sequence[float]], Sequence[float]]
@@ -84,8 +85,10 @@ class Network:
         if not 0 < self.outputs <= len(self.links):
             return "should have at least one output, and a link into each"
         hidden = {node.id for node in self.hidden}
-        if len(hidden) < len(self.hidden) or any(each < self.output_ids.stop for each in hidden):
+        if len(hidden) < len(self.hidden) or any(each in self.output_ids for each in hidden):
             return "has two nodes with one id"
+        if not all(each in HIDDEN_IDS for each in hidden):
+            return f"has a hidden node whose id is not from {HIDDEN_IDS[0]} to {HIDDEN_IDS[-1]:,}"
         if len({link[:2] for link in self.links}) < len(self.links):
             return "links two nodes twice"
         if not all(abs(link.weight) <= MAX_WEIGHT for link in self.links):

@@ -10,6 +10,7 @@ from ...body.modules import cells
 from ...formats.walker_file import WalkerFile, from_document, read_our_file, to_document
 
 MAX_ROBOTS = 500
+LONGEST_ID = 40  # characters; every descendant stores them
 
 
 @lru_cache(maxsize=8)  # a run's settings are read for every job
@@ -49,6 +50,8 @@ def _checked(file: WalkerFile) -> WalkerFile:
     placed = cells(file.walker.body)
     if len(set(placed)) < len(placed):
         raise InputError("this body has two modules in one cell, which a tree never has")
+    if any(len(str(each)) > LONGEST_ID for each in file.walker.hinge_ids):
+        raise InputError(f"a hinge's id should have at most {LONGEST_ID} characters")
     if file.walker.is_ruled_out:
         raise InputError("parts of this body overlap at rest, so it would get no fitness")
     return file

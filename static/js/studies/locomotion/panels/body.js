@@ -27,11 +27,8 @@ function measure(face) {
   return { place: [x + (a + c) / 2, y + (b + d) / 2], area: Math.abs(a * d - b * c) };
 }
 
-/** A module's roomiest top. Its faces come three to a box, the top first. */
-function roomiestTop(faces) {
-  const tops = faces.filter((_, index) => index % 3 === 0 && index + 2 < faces.length).map(measure);
-  return tops.sort((a, b) => b.area - a.area)[0];
-}
+/** The top of a module's middle box, which is a hinge's servo. Faces come three to a box, the top first. */
+const middleTop = (faces) => faces[3 * Math.floor(faces.length / 6)];
 
 /** One of the server's pictures: its frame, its shadow, and its modules from back to front. */
 export function readView(picture) {
@@ -40,7 +37,7 @@ export function readView(picture) {
   const parts = groups.map(({ dataset, children: [...faces] }) => ({
     module: Number(dataset.module),
     faces,
-    ...roomiestTop(faces),
+    ...measure(middleTop(faces)),
   }));
   return { viewBox: root.getAttribute("viewBox"), shadow, parts };
 }
