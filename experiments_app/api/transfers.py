@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from ninja import Body, Field, Router, Schema, Status
+from pydantic import BaseModel
 
 from ..execution import questions, transfers
 from ..lab.analysis.transfer import words
@@ -78,12 +79,12 @@ class TransferDetail(ListedTransfer):
     cells: list[TransferCell]
 
 
-class TransferTrial(Schema, extra="forbid"):
+class TransferTrial(BaseModel, extra="allow"):  # others are refused, once access is settled
     """As in a row of transfers.csv."""
 
-    condition: str
-    replicate: int
-    tested_on: str
+    condition: str = ""
+    replicate: int = 1
+    tested_on: str = ""
     variant: str = ""
 
 
@@ -189,7 +190,7 @@ def replay_transfer_trial(
     entries = _find(request, experiment_id, transfer_id).entries
     entry = entries.filter(condition__name=which.condition, replicate=which.replicate).first()
     made = [(each.scenario, each.variant) for each in entry.record.trials] if entry else []
-    if not entry or (which.tested_on, which.variant) not in made:
+    if which.model_extra or not entry or (which.tested_on, which.variant) not in made:
         raise InputError("This test has no such trial; transfers.csv lists those that it has.")
     stored = transfers.replay(
         entry,

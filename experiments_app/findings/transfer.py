@@ -9,7 +9,7 @@ from ..lab.analysis import figures, notation
 from ..lab.analysis.transfer import reports, words
 from ..lab.analysis.transfer.matrix import Cell, Matrix, Pair
 from ..lab.core.records import Json
-from ..lab.core.words import UNDEFINED, counted, number, quantity
+from ..lab.core.words import counted, quantity
 from ..models.fields import encode
 from ..reading.transfers import StoredTest
 
@@ -79,13 +79,14 @@ class TransferPage:
         scale = Scale.of(pairs) if len(pairs) <= MOST_DOTS else None
         for down, row in enumerate(self.matrix.rows):
             is_pooled, count = row.cells[0].is_pooled, counted(row.cells[0].n, "champion")
-            about = [row.home, count] if row.home.lower() != row.name.lower() else [count]
+            home = row.home if row.home.lower() != row.name.lower() else ""
             yield {
                 "name": row.name,
-                "about": " · ".join(filter(None, about)),
+                "about": filter(None, [home, count]),
                 "colour": "" if is_pooled else self._colours[row.name],
                 "cells": [
-                    _cell(cell, row.cells[0].n, scale) | {"address": f"{down}-{across}"}
+                    _cell(cell, row.cells[0].n, scale)
+                    | {"value": self.matrix.text(cell.median), "address": f"{down}-{across}"}
                     for across, cell in enumerate(row.cells)
                 ],
             }
@@ -146,7 +147,7 @@ class TransferPage:
         return {
             "name": f"{champion.condition}, {name.lower()}" if is_pooled else name,
             "colour": self._colours[champion.condition],
-            **{when: number(value) for when, value in values.items()},
+            **{when: self.matrix.text(value) for when, value in values.items()},
             "places": {when: scale.percent(v) for when, v in values.items() if v is not None},
             "trials": encode(
                 [
@@ -154,7 +155,7 @@ class TransferPage:
                         "index": None if trial.changes is None else index,
                         "title": ", ".join(filter(None, [trial.scenario, trial.variant])),
                         "variant": trial.variant,
-                        "value": number(trial.metrics.get(key)),
+                        "value": self.matrix.text(trial.metrics.get(key)),
                         "note": trial.note,
                     }
                     for index, trial in enumerate(champion.trials)
@@ -170,7 +171,6 @@ def _cell(cell: Cell, champions: int, scale: Scale | None) -> Json:
         "scenario": cell.scenario,
         "can_open": bool(cell.pairs),
         "is_home": cell.is_home,
-        "value": number(cell.median) if cell.n else UNDEFINED,
         "change": words.change(cell) + cell.test.stars if cell.n and not cell.is_home else "",
         "n": cell.n if cell.n != champions else None,
         "tone": "loss" if cell.strength < 0 else "gain",

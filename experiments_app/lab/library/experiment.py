@@ -4,8 +4,9 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+from ..analysis.effects import effects
 from ..core.errors import InputError
 from ..core.results import ConditionResult, Results, RunResult, Status
 from ..core.transferring import TransferResult
@@ -14,6 +15,9 @@ from ..files.sources import Source, with_transfers
 from .robot import EvolvedRobot, Home
 from .simulation import as_typed
 from .transfer import Transfer, make_transfer
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 def load(source: Source, *, token: str | None = None) -> "ExperimentResults":
@@ -53,6 +57,10 @@ class ExperimentResults(Results):
             for home in self._homes(condition, None)
             if home.run.status == Status.FINISHED and home.run.champion is not None
         ]
+
+    def effects(self, metric: str) -> "DataFrame":
+        """A row for each main effect and interaction of the settings that are fully crossed."""
+        return effects(self, metric).frame()
 
     def robots(
         self, condition: str | None = None, replicate: int | None = None

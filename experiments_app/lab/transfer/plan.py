@@ -114,12 +114,16 @@ def settings_under(study: Study[Any], home: Settings, changes: Json) -> Settings
     """`home` itself if nothing changes. Refuses what a new experiment would be refused."""
     if _changes_nothing(home, changes):
         return home
-    changed = Changed.of(study, home, changes).settings
-    if problems := changed.launch_problems():
-        known = home.launch_problems()
-        if new := [problem for problem in problems if problem not in known]:
-            raise InputError(new)
-    return changed
+    try:
+        changed = Changed.of(study, home, changes).settings
+        problems = changed.launch_problems()
+        known = home.launch_problems() if problems else []
+        if not (new := [problem for problem in problems if problem not in known]):
+            return changed
+    except InputError as error:
+        new = error.problems
+    # These are read within a sentence, and not beside a field.
+    raise InputError(str(InputError(new)).replace(": should", " should"))
 
 
 def _changes_nothing(home: Settings, changes: Json) -> bool:

@@ -52,10 +52,12 @@ async function refresh() {
   const fetched = await fetchPage(location.href);
   const { scrollTop, scrollLeft } = matrix.querySelector(".transfer-matrix");
   swapRegions(fetched, WHILE_RUNNING);
-  if (!isRunning()) swapRegions(fetched, "#test-actions, #paired, #cell-heading");
   matrix.querySelector(".transfer-matrix").scrollTo(scrollLeft, scrollTop);
   markCell();
   reportConnection();
+  if (isRunning()) return;
+  swapRegions(fetched, "#test-actions, #paired");
+  if (!cell.hidden) await openCell(fromAddress("cell"));
 }
 
 async function drawFigure(fold) {

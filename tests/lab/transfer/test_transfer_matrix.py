@@ -42,7 +42,7 @@ def test_the_median_s_interval_is_that_of_the_sign_test():
 def test_many_hinges_or_seeds_add_no_evidence():
     found = matrix({"A": {AS_EVOLVED: [2, 3, 4], "Damaged": [[1.0, 0.5] * 20] * 3}})
     (cell,) = found.changed_cells
-    assert (cell.n, cell.median, words.reading(cell)) == (3, 0.75, "Too few champions.")
+    assert (cell.n, cell.median, words.reading(cell)) == (3, 0.75, "Too few champions to tell.")
     assert "no change can be significant; 6 in each" in words.summary(found)
 
 
@@ -73,7 +73,10 @@ def test_small_conditions_cost_the_pooled_row_no_power():
     row = {AS_EVOLVED: SPEEDS[:2], "Ice": SPEEDS[:2] / 2}
     found = matrix({f"C{place}": row for place in range(100)})
     assert found.family == 1
-    assert words.summary(found) == "The champions' speed falls on “Ice” (−50%)."
+    assert words.summary(found) == (
+        "The champions' speed falls on “Ice” (−50%). "
+        "Single conditions have too few champions to tell; 12 would do."
+    )
 
 
 def test_unlike_fitnesses_are_not_pooled_and_negative_ones_have_no_share():

@@ -14,6 +14,8 @@ from ...core.records import Metric
 from ...core.settings import Settings
 from ...core.study import Study
 from ...core.transferring import AS_EVOLVED, TestedChampion, TransferResult, Trial
+from ...core.words import UNDEFINED
+from .. import notation
 from ..runs import Floats
 from ..statistics import Estimate
 from .paired import PairedTest, median_interval, paired_tests
@@ -175,12 +177,22 @@ class Matrix:
 
     @cached_property
     def changed_cells(self) -> list[Cell]:
-        """Those that compare something, each comparison once."""
+        """Those that compare something, each comparison once, and the pooled ones first."""
         cells = (cell for row in self.rows for cell in row.cells if cell.n and not cell.is_home)
         firsts: dict[object, Cell] = {}
         for cell in cells:
             firsts.setdefault(_comparison(cell), cell)
-        return list(firsts.values())
+        return sorted(firsts.values(), key=lambda cell: not cell.is_pooled)
+
+    @cached_property
+    def _format(self) -> str:
+        return notation.even_format([cell.median for r in self.rows for cell in r.cells if cell.n])
+
+    def text(self, value: float | None) -> str:
+        """With the same decimals throughout."""
+        if value is None or np.isnan(value):
+            return UNDEFINED
+        return format(value, self._format).replace("-", "−")
 
     @property
     def family(self) -> int:

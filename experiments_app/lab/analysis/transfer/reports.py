@@ -3,7 +3,6 @@
 from math import isnan
 
 from ...core.records import Json
-from ...core.words import number
 from ..figures import style
 from ..table import Column, Marked, Table
 from . import words
@@ -22,7 +21,7 @@ def matrix_table(matrix: Matrix) -> Table:
     return Table(
         name=_name(matrix, "matrix"),
         caption=f"{style.axis_title(matrix.metric)} of champions in each scenario, as medians.",
-        columns=[Column("condition", "Evolved as"), Column("n", "n", "count"), *scenarios],
+        columns=[Column("condition", "Evolved on"), Column("n", "n", "count"), *scenarios],
         rows=[
             [row.name, row.cells[0].n, *(Marked(c.median, c.test.stars) for c in row.cells)]
             for row in matrix.rows
@@ -36,7 +35,7 @@ def tests_table(matrix: Matrix) -> Table:
         name=_name(matrix, "tests"),
         caption=f"{style.axis_title(matrix.metric)} of champions as evolved and as tested.",
         columns=[
-            Column("condition", "Evolved as"),
+            Column("condition", "Evolved on"),
             Column("tested_on", "Tested on"),
             Column("n", "n", "count"),
             Column("median_as_evolved", "As evolved", "number", scale="metric"),
@@ -66,7 +65,7 @@ def heat_map(matrix: Matrix) -> Json:
         "x": list(range(len(scenarios))),
         "y": list(range(len(rows))),
         "z": [[round(100 * c.strength, 1) if c.n else None for c in row.cells] for row in rows],
-        "text": [[_text(cell) for cell in row.cells] for row in rows],
+        "text": [[_text(matrix, cell) for cell in row.cells] for row in rows],
         "texttemplate": "%{text}",
         "hoverinfo": "text",
         "colorscale": LOSS_TO_GAIN,
@@ -85,13 +84,13 @@ def heat_map(matrix: Matrix) -> Json:
     return style.figure(
         [trace],
         axis("Tested on", list(scenarios), 12),
-        axis("Evolved as", [row.name for row in rows], 20) | {"autorange": "reversed"},
+        axis("Evolved on", [row.name for row in rows], 20) | {"autorange": "reversed"},
         [f"{style.axis_title(matrix.metric)}: medians, and the median change. {LEGEND}"],
     )
 
 
-def _text(cell: Cell) -> str:
+def _text(matrix: Matrix, cell: Cell) -> str:
     if isnan(cell.median):
         return ""
     change = "" if cell.is_home else f"<br>{style.plain(words.change(cell))}{cell.test.stars}"
-    return number(cell.median) + change
+    return matrix.text(cell.median) + change

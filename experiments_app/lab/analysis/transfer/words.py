@@ -35,7 +35,7 @@ def reading(cell: Cell) -> str:
     if cell.n and not cell.changes.any():
         return "No champion changes."
     if not cell.test.is_within_reach:
-        return "Too few champions."
+        return "Too few champions to tell."
     if cell.test.p < ALPHA:
         return "Significant only before correction."
     return "No significant change."
@@ -69,6 +69,9 @@ def summary(matrix: Matrix) -> str:
             else f"No single condition's {metric.lower()} changes significantly."
         )
         sentences += [_largest(matrix, significant)] if significant else []
+    elif len(matrix.rows) > 1:
+        needed = pairs_needed(len(cells))
+        sentences.append(f"Single conditions have too few champions to tell; {needed} would do.")
     return " ".join(sentences)
 
 
