@@ -7,6 +7,7 @@ from ...physics.engine import cpu_seconds
 from ..body.kits import KITS
 from ..design import Design
 from ..encodings.encoding import FIRST_HINGES, LAST_HINGES
+from ..metrics.metric import METRICS, RobotMetric
 from ..settings import LocomotionSettings
 from .evaluation import trials_of
 
@@ -18,11 +19,21 @@ SHARE_OF_THE_REST = 0.45
 GENERATIONS_OF_GROWTH = 15
 NEW_SHARE = 0.55  # of children; the rest repeat an earlier robot
 SECONDS_PER_BIRTH = 0.004
+RECORDING_SHARE = 0.3  # of a trial's cost
 
 
 def evaluation_cost(settings: LocomotionSettings, hinges: int) -> float:
     trial = cpu_seconds(settings.engine, KITS[settings.kit].servo, hinges, settings.trial_seconds)
-    return SECONDS_PER_BIRTH + trials_of(settings, hinges) * trial
+    trials = trials_of(settings, hinges)
+    return SECONDS_PER_BIRTH + (trials + _trials_for_metrics(settings, trials > 1)) * trial
+
+
+def _trials_for_metrics(settings: LocomotionSettings, learns: bool) -> float:
+    """They measure a robot's last trial, which one that has learned takes once more."""
+    parts = (METRICS.working().get(name) for name in settings.metrics)
+    measuring = [part for part in parts if part and issubclass(part, RobotMetric)]
+    records = any(part.needs_recording for part in measuring)
+    return (learns + RECORDING_SHARE * records) if measuring else 0
 
 
 def batches(costs: Sequence[float]) -> list[list[int]]:
