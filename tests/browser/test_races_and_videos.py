@@ -27,7 +27,7 @@ GAPS = """async ([scripts, address]) => {
   const { recording, skeleton } = runner.take;
   const signs = [...Array(8).keys()].map((n) => [1, 2, 4].map((bit) => (n & bit ? 0.5 : -0.5)));
   const down = new THREE.Vector3(0, 0, -1);
-  return [20, 40, 60].flatMap((frame) => {
+  return [15, 25, 35].flatMap((frame) => {
     lane.seek(frame * recording.frameSeconds);
     return replay.boxes.flatMap(({ size, module, type }, index) => {
       if (type !== "brick" || !recording.touches(frame, module)) return [];
@@ -58,6 +58,19 @@ SLOW_ENCODER = """() => {
   };
 }"""
 
+# Shaders compiled for a second robot, and the places flagged for a target and for waypoints.
+SHOWN_AGAIN = """async (scripts) => {
+  const { Take } = await import(`${scripts}/scene/take.js`);
+  const viewer = await (await import("/static/js/stage.js")).viewer;
+  const robot = await (await fetch("data")).json();
+  let compiled = 0;
+  WebGL2RenderingContext.prototype.linkProgram = () => compiled++;
+  viewer.show(robot);
+  viewer.screen.draw();
+  const goals = (task) => new Take({ ...robot.answers.replay, ...task }).goals;
+  return [compiled, goals({ target: [1, 2], waypoints: [] }), goals({ waypoints: [[3, 4]] })];
+}"""
+
 OWN_RACE = """async (scripts) => {
   const { createRace } = await import(`${scripts}/race.js`);
   document.querySelector("main").innerHTML = '<div id="race"></div>';
@@ -70,11 +83,10 @@ def experiment(site):
     conditions = [
         {"name": "Flat"},
         {"name": AWKWARD, "terrain": "rough"},
-        {"name": "Brief", "terrain": "tilted", "trial_seconds": 2},
+        {"name": "Brief", "terrain": "tilted", "trial_seconds": 1},
     ]
-    path = site.finish(
-        walkers(*conditions, body="spider", population=2, offspring=1, generations=1)
-    )
+    small = {"population": 2, "offspring": 1, "generations": 1, "trial_seconds": 2}
+    path = site.finish(walkers(*conditions, body="spider", **small))
     wait_for(
         lambda: r"unanswered\":[\"" not in unpacked(site.client.get(f"{path}offline.html").text)
     )
@@ -118,7 +130,7 @@ def test_a_shared_race_ends_at_the_scored_speeds_each_on_its_own_ground(visitor,
     race = visitor.locator("#race")
     shown = [float(text.split()[0]) for text in race.locator("td:last-child").all_text_contents()]
     assert shown == pytest.approx(speeds, abs=0.011)
-    expect(race.locator("tbody")).to_contain_text("a 5° slope · 2 s")
+    expect(race.locator("tbody")).to_contain_text("a 5° slope · 1 s")
     expect(race.locator(".help")).to_contain_text("places go by average speed")
 
     gaps = visitor.evaluate(GAPS, [SCRIPTS, addresses[AWKWARD]])
@@ -160,7 +172,7 @@ def test_the_offline_page_saves_its_race_as_a_video(visitor, site, experiment, t
     visitor.context.set_offline(True)
     race = open_race(visitor, file.as_uri())
     expect(race.get_by_role("link")).to_have_count(3)
-    assert saved_video(visitor, race) == (1920, 16)  # 4 s at 8×, with both ends
+    assert saved_video(visitor, race) == (1920, 9)  # 2 s at 8×, with both ends
     race.get_by_role("link", name="Brief").click()
     expect(visitor.locator("[data-caption]")).to_contain_text("Brief")
 
@@ -172,8 +184,9 @@ def test_a_walker_s_video_has_every_frame_or_is_not_saved(page, experiment):
     expect(page.get_by_role("heading", name="Path from above")).to_be_visible()
     page.on("download", lambda download: downloads.append(download))
     page.evaluate(SLOW_ENCODER)
-    assert saved_video(page, page.locator("#stage")) == (1280, 9)
-    assert page.evaluate("framesMade") == 9
+    assert saved_video(page, page.locator("#stage")) == (1280, 5)
+    assert page.evaluate("framesMade") == 5
+    assert page.evaluate(SHOWN_AGAIN, SCRIPTS) == [0, [[1, 2]], [[3, 4]]]
 
     page.evaluate("""() => {
       VideoEncoder.prototype.encode = () => document.querySelector("dialog button")?.click();

@@ -6,7 +6,7 @@ const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 
 export const placeText = (place) => (place ? `${place}${ENDINGS[ordinals.select(place)]}` : "artefact");
-export const distanceText = (metres) => `${decimal(metres)} m`;
+export const distanceText = (metres) => `${decimal(metres, Math.abs(metres) < 9.995 ? 2 : 1)} m`;
 const secondsText = (seconds) => `${Number(seconds.toFixed(1))} s`;
 
 const differ = (runners, read) => new Set(runners.map(read)).size > 1;
