@@ -12,10 +12,11 @@ from experiments_app.execution import assignments, transfers
 from experiments_app.execution.launch import launch
 from experiments_app.lab.core.errors import InputError
 from experiments_app.models import Allowance, Answer, Assignment, Attempt, Experiment, Run
+from experiments_app.reading.for_analysis import results_of
 from experiments_app.reading.standings import Standings
 from tests.support.definitions import grippers, walkers
 from tests.support.groups import assign, attempt, group_of, send_attempt
-from tests.support.people import AWKWARD, bearer, person
+from tests.support.people import AWKWARD, bearer, everything_in, person
 from tests.support.work import drain, results_text, work_until
 
 TINY = {"population": 3, "offspring": 1, "generations": 1, "trial_seconds": 1, "body": "spider"}
@@ -311,6 +312,35 @@ def test_the_lead_s_table_takes_no_more_queries_for_more_attempts(room):
         return len(made)
 
     assert queries(1) == queries(4)
+
+
+def test_attempts_with_equal_settings_pool_into_one_set_of_findings(room):
+    start = grippers(generations=100, replicates=2)
+    assignment = assign(room.group, start, "population", has_leaderboard=True)
+    home = assignment.get_absolute_url()
+
+    def pools(browser=room.lead):
+        page = browser.get(f"{home}findings/")
+        return {group.name: sorted(group.values) for group in page.context["found"].groups}
+
+    def finals(*experiments):
+        metric = experiments[0].first_metric
+        runs = (run for each in experiments for run in results_of(each).conditions[0].runs)
+        return sorted(run.history[metric][-1] for run in runs)
+
+    assert pools() == {"Default": []}
+    first, second = attempt(room.ada, assignment), attempt(room.bo, assignment, population=100)
+    small = attempt(room.bo, assignment, population=30)
+    drain()
+    expected = {"As assigned": finals(first, second), "Population: 30 robots": finals(small)}
+    assert pools() == pools(room.ada) == expected
+    assert "As assigned" in everything_in(room.ada.get(f"{home}findings/tests.csv"))
+
+    click = f"{home}runs/{small.runs.first().pk}/"
+    assert room.lead.get(click).url.startswith(small.get_absolute_url())
+    assert room.ada.get(click).url == f"{home}findings/"
+    room.group.members.filter(user=room.bo.user).delete()
+    assert pools() == {"As assigned": finals(first)}
 
 
 def test_the_race_hands_out_the_replays_of_ranked_champions_and_no_others(room):

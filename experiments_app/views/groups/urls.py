@@ -1,13 +1,17 @@
 from django.urls import include, path
 
 from ...guards.submissions import for_scripts
-from . import assignments, attempts, groups, members, race, results
+from . import assignments, attempts, findings, groups, members, race, results
 
 app_name = "groups"
 
 of_assignment = [
     path("", results.attempts, name="assignment"),
     path("attempts.csv", results.attempts_csv, name="attempts-csv"),
+    path("findings/", findings.findings, name="findings"),
+    path("findings/<str:name>", findings.findings_file, name="findings-file"),
+    path("runs/<int:run_id>/", findings.run),
+    path("runs/<int:run_id>/robots/<int:number>/", findings.run),
     path("race/", race.race, name="race"),
     path("race/line-ups", race.line_ups),
     path("race/runs/<int:run_id>/robots/<int:number>", race.replay, name="replay"),

@@ -4,8 +4,8 @@ import numpy as np
 
 from experiments_app import lab
 from experiments_app.lab.analysis import arms
-from experiments_app.lab.core.results import ConditionResult, Results, Status
 from experiments_app.lab.analysis.transfer import reports as transfer
+from experiments_app.lab.core.results import ConditionResult, Results, Status
 from experiments_app.lab.core.transferring import AS_EVOLVED
 from tests.lab.analysis import made_up
 from tests.lab.transfer import made_up_tests
