@@ -1,5 +1,6 @@
 """A transfer test laid out for its page, and for the offline page."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -73,6 +74,10 @@ class TransferPage:
     def _colours(self) -> dict[str, str]:
         conditions = self.test.conditions.values()
         return {each.name: figures.colour(each.position) for each in conditions}
+
+    def headings(self) -> list[list[str]]:
+        """Each scenario's label, in the pieces between which a line may best break."""
+        return [re.split("(?<=,) ", label) for label in self.matrix.result.scenarios]
 
     def rows(self) -> Iterator[Json]:
         pairs = [pair for row in self.matrix.own_rows for cell in row.cells for pair in cell.pairs]

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import zipfile
 from html import unescape
 
 import pytest
@@ -19,6 +20,7 @@ from tests.support.definitions import grippers, walkers
 from tests.support.people import AWKWARD, bearer, everything_in, person
 from tests.support.work import drain, finished, tables
 from tests.web.test_archive import archived, edited, refusal
+from tests.web.test_missing_study import remove_study_of
 
 JSON = "application/json"
 ASKED = {"terrain": ["flat", "tilted"], "terrain_seed": [1, 2], "friction": [0.08]}
@@ -152,3 +154,24 @@ def test_an_archive_s_tests_are_checked(experiment, transfer, owner):
         (lambda rows: rows[0]["columns"].pop(0), "begin with the unchanged one"),
     ):
         assert cause in refusal(edited(data, format.TRANSFERS, change), owner)
+
+
+def test_only_an_older_archive_may_lack_the_member(experiment, owner):
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(archived(experiment))) as old,
+        zipfile.ZipFile(file, "w") as new,
+    ):
+        for name in {*old.namelist()} - {format.TRANSFERS}:
+            new.writestr(name, old.read(name))
+    assert "transfers.jsonl is missing" in refusal(file.getvalue(), owner)
+    older = edited(file.getvalue(), format.MANIFEST, lambda rows: rows[0].update(version=2))
+    assert tables(import_archive(io.BytesIO(older), owner)) == tables(experiment)
+
+
+def test_the_matrix_outlasts_its_study(signed_in, experiment, transfer):
+    before = tables(experiment)["transfers.csv"]
+    orphan = remove_study_of(experiment)
+    page = signed_in.get(f"{orphan.get_absolute_url()}transfers/{transfer.pk}/", {"cell": "0-2"})
+    assert "The largest change" in page.text
+    assert tables(orphan)["transfers.csv"] == before

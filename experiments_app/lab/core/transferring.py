@@ -53,6 +53,10 @@ class Transferring(ABC, Generic[S]):
         """Why no trial with these settings can be made here; "" if one can."""
 
     @abstractmethod
+    def packages(self, changes: Json) -> Sequence[str]:
+        """The distributions that a trial needs because of these changes."""
+
+    @abstractmethod
     def caveat(self, settings: S, changes: Json, metric: str) -> str:
         """A sentence on how a metric may mislead under these changes; "" if it does not."""
 

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from .. import catalog
+from ..analysis.figures import pictures
 from ..core.errors import InputError
 from ..core.jobs import finish
 from ..core.records import Individual, Json
 from ..core.results import RunResult
 from ..core.settings import Settings
-from ..core.study import CHECK, Study
+from ..core.study import CHECK, REPLAY, Study
 from ..core.words import listed, number
 from ..files.blame import blaming
 from .simulation import Simulation, simulate
@@ -122,6 +123,15 @@ class EvolvedRobot(Individual):
     def picture(self) -> str:
         """As SVG."""
         return self._checked_study().picture(self.settings, self)
+
+    def filmstrip(
+        self, start: float | None = None, end: float | None = None, frames: int = pictures.FRAMES
+    ) -> Json:
+        """A figure of its gait between two moments, by default of one cycle."""
+        study = self._checked_study()
+        self._home.warn_of_other_versions()
+        replay = finish(study, study.question(self.settings, self._home.run.seed, self, REPLAY, {}))
+        return pictures.filmstrip(study.film(self.settings, self, replay), start, end, frames)
 
     def files(self) -> dict[str, str]:
         """What `text` and `save` can make of it: a label for each suffix."""

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -132,12 +131,14 @@ def _changes_nothing(home: Settings, changes: Json) -> bool:
 
 def software(study: Study[Any], home: Settings, scenarios: Iterable[Scenario]) -> dict[str, str]:
     """The versions here of all that a condition's trials need."""
-    needed = catalog.software(study, home)
-    for scenario in scenarios:
-        with suppress(InputError):  # then it is skipped
-            changed = settings_under(study, home, next(iter(scenario.variants.values())))
-            needed |= catalog.software(study, changed)
-    return needed
+    further = (
+        name
+        for scenario in scenarios
+        for changes in scenario.variants.values()
+        for name in transferring(study).packages(changes)
+    )
+    versions = {name: catalog.installed_version(name) or "missing" for name in further}
+    return catalog.software(study, home) | versions
 
 
 class _Row:

@@ -71,7 +71,7 @@ def summary(matrix: Matrix) -> str:
         sentences += [_largest(matrix, significant)] if significant else []
     elif len(matrix.rows) > 1:
         needed = pairs_needed(len(cells))
-        sentences.append(f"Single conditions have too few champions to tell; {needed} would do.")
+        sentences.append(f"To tell for single conditions takes at least {needed} champions each.")
     return " ".join(sentences)
 
 
@@ -115,7 +115,7 @@ def _too_few(cells: Sequence[Cell]) -> str:
     most = max(cell.n for cell in cells)
     return (
         f"With {counted(most, 'champion')} at most in a cell, no change can be significant; "
-        f"{pairs_needed(len(cells))} in each would be enough."
+        f"that takes at least {pairs_needed(len(cells))} in each."
     )
 
 

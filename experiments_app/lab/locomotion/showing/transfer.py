@@ -71,6 +71,11 @@ class WalkerTransfer(Transferring[LocomotionSettings]):
             return str(error)
         return ""
 
+    def packages(self, changes: Json) -> Sequence[str]:
+        return [
+            each.distribution for name, each in ENGINES.items() if name == changes.get("engine")
+        ]
+
     def caveat(self, settings: LocomotionSettings, changes: Json, metric: str) -> str:
         if changes.get("tilt_degrees") and (metric == "speed" or settings.task == "any"):
             return "On a slope, speed in any direction includes rolling downhill: see the replays."
