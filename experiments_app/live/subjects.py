@@ -160,7 +160,7 @@ def population(request: Request) -> Json:
 def run_map(request: Request) -> Json:
     run, generation = request.run, request.options.get("generation", "")
     if not (grid := request.experiment.study.map_grid(run.condition.settings)):
-        raise InputError("This run keeps no map.")
+        return {}
     if generation and not (generation.isdecimal() and len(generation) < 10):
         raise InputError("generation: should be a number")
     return maps.run_map(grid, run, int(generation) if generation else None)
