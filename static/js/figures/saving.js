@@ -19,7 +19,7 @@ function fileName(response) {
 
 /** `shown` gives the figure as it is now, and as it is zoomed. */
 export async function addSaveMenu(element, shown) {
-  const chart = element.closest("[data-chart]")?.dataset.chart ?? element.id;
+  const chart = element.dataset.chartName ?? element.closest("[data-chart]")?.dataset.chart ?? element.id;
   const problem = html("p", { class: "invalid", role: "alert" });
 
   async function save(button, suffix, columns) {

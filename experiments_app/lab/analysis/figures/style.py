@@ -136,8 +136,7 @@ def tag(name: str, quantity: str) -> Json:
 
 def with_runs(figure: Json, results: Results) -> Json:
     """Say which rows of runs.csv the figure's points stand for, so that its CSV can."""
-    points = (trace.get("customdata", ()) for trace in figure["data"] if "z" not in trace)
-    drawn = {point[0] for point in chain.from_iterable(points) if point}
+    drawn = {point[0] for trace in figure["data"] for point in _opened(trace) if point}
     runs = [
         [plain(each.name), {str(run.id): run.replicate for run in each.runs if run.id in drawn}]
         for each in results.conditions
@@ -145,9 +144,15 @@ def with_runs(figure: Json, results: Results) -> Json:
     return with_meta(figure, runs=[each for each in runs if each[1]])
 
 
+def _opened(trace: Json) -> Iterable[Any]:
+    customdata = trace.get("customdata", ())
+    return chain.from_iterable(customdata) if "z" in trace else customdata
+
+
 def with_run(figure: Json, run_id: int, condition: str, replicate: int) -> Json:
-    """Like `with_runs`, for a figure of one run's robots."""
-    return with_meta(figure, runs=[[plain(condition), {str(run_id): replicate}]])
+    """Like `with_runs`, for one more run."""
+    runs = figure["layout"].get("meta", {}).get("runs", [])
+    return with_meta(figure, runs=[*runs, [plain(condition), {str(run_id): replicate}]])
 
 
 def with_meta(figure: Json, **facts: Any) -> Json:

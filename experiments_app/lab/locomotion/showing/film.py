@@ -25,11 +25,11 @@ CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 def film(walker: Phenotype, replay: Json) -> Film:
     if not replay["recording"]:
         raise InputError(f"There is no walk to show. {replay['note']}".strip())
-    walk = _Walk(walker, replay)
+    walk = Walk(walker, replay)
     return Film(float(walk.times[-1]), walk.cycle(), walk.stills)
 
 
-class _Walk:
+class Walk:
     def __init__(self, walker: Phenotype, replay: Json) -> None:
         self.walker, columns = walker, read_replay(replay).columns
         self.times = columns["time"]

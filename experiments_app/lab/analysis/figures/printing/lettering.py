@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from matplotlib import font_manager, get_data_path
 from matplotlib.ft2font import FT2Font, LoadFlags
@@ -17,11 +18,15 @@ LEADING = 1.25
 OWN_FONT = str(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
 
 
-def families(characters: Iterable[str]) -> list[str]:
-    """Matplotlib's own font has Latin, Greek, Cyrillic and maths. Installed ones fill in."""
+def fonts_for(characters: Iterable[str]) -> dict[str, Any]:
+    """As matplotlib's settings. Its own font has Latin, Greek, Cyrillic and maths."""
     found = {_font_with(character) for character in characters if not character.isspace()}
-    others = sorted(path for path in found if path and path != OWN_FONT)
-    return [_family(path) for path in (OWN_FONT, *others)]
+    paths = [OWN_FONT, *sorted(path for path in found if path and path != OWN_FONT)]
+    return {
+        "font.family": [*map(_family, paths), "sans-serif"],
+        # Publishers dislike Type 3, but matplotlib embeds PostScript outlines soundly in no other.
+        "pdf.fonttype": 42 if all(map(_is_truetype, paths)) else 3,
+    }
 
 
 def text(label: object) -> str:
@@ -67,7 +72,7 @@ def _font_with(character: str) -> str | None:
 
 @cache
 def _installed() -> list[tuple[str, frozenset[int]]]:
-    """One upright font of each family, sans-serif first. Matplotlib's own list may be stale."""
+    """One upright font of each family, the best first. Matplotlib's own list may be stale."""
     by_family = {}
     for path in sorted(font_manager.findSystemFonts()):
         try:
@@ -77,7 +82,18 @@ def _installed() -> list[tuple[str, frozenset[int]]]:
         is_plain = font.style_name in ("Regular", "Book", "Normal", "Roman")
         if is_plain and font.scalable and "lastresort" not in font.postscript_name.lower():
             by_family[font.family_name] = path, frozenset(font.get_charmap())
-    return [by_family[name] for name in sorted(by_family, key=lambda n: ("Sans" not in n, n))]
+    names = sorted(by_family, key=lambda n: (not _is_truetype(by_family[n][0]), "Sans" not in n, n))
+    return [by_family[name] for name in names]
+
+
+@cache
+def _is_truetype(path: str) -> bool:
+    with Path(path).open("rb") as file:
+        head = file.read(16)
+        if head.startswith(b"ttcf"):  # a collection, which says where its first font begins
+            file.seek(int.from_bytes(head[12:]))
+            head = file.read(4)
+    return not head.startswith(b"OTTO")
 
 
 @cache

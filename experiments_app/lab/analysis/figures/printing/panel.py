@@ -93,19 +93,23 @@ class Panel:
 
     def height(self, width: float) -> float:
         """Of the plot alone, when it is `width` wide."""
-        plot = self.plot
-        if "scaleanchor" in plot.y:
+        if "scaleanchor" in self.plot.y:
             return float(width * np.ptp(self.axes.get_ylim()) / np.ptp(self.axes.get_xlim()))
-        if self._side_names:
-            names = np.array([lettering.height(name) for name in self._side_names])
-            cells = (lettering.height(text.get_text()) for text in self._painter.cell_texts)
-            neighbours = (names + np.r_[names[1:], 0]).max() / 2
-            row = max([neighbours, *cells]) + (0 if len(names) > 40 else 5)
-            return max(row * len(self._side_names), min(24 * len(self._side_names), 110), 50)
         rows, columns = self._painter.cells
+        usual = min(max(0.68 * width, 80), TALLEST)
         if rows:
-            return float(np.clip(width * rows / columns, 0.5 * width, min(width, 1.5 * TALLEST)))
-        return min(max(0.68 * width, 80), TALLEST)
+            usual = min(0.8 * width * rows / columns, 1.25 * TALLEST)
+        elif self._side_names:
+            usual = min(24 * len(self._side_names), 110)
+        return max(usual, self._height_of_names(), 50)
+
+    def _height_of_names(self) -> float:
+        if not self._side_names:
+            return 0
+        names = np.array([lettering.height(name) for name in self._side_names])
+        cells = (lettering.height(text.get_text()) for text in self._painter.cell_texts)
+        neighbours = (names + np.r_[names[1:], 0]).max() / 2
+        return float(len(names) * (max([neighbours, *cells]) + (0 if len(names) > 40 else 5)))
 
     def fit(self, width: float) -> None:
         """Wrap every label to a plot that is `width` wide."""
@@ -130,7 +134,7 @@ class Panel:
             is_upright = _stand_upright(plot.x, width)
             lines = max(slot // (SMALL * LEADING), 1)
             room = (
-                slot - 3 if is_upright else max(70, 1.25 * max(map(lettering.width, names)) / lines)
+                slot - 3 if is_upright else max(50, 1.25 * max(map(lettering.width, names)) / lines)
             )
             shown = (name if is_upright else _on_one_line(name) for name in names)
             axes.set_xticklabels(

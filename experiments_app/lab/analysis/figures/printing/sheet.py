@@ -16,15 +16,17 @@ from matplotlib.legend import Legend
 
 from ....core.errors import InputError
 from ....core.records import Json
+from ...runs import Floats
 from . import ink, lettering
 from .lettering import LARGE, SMALL
 from .panel import AXIS_ROOM, Panel
 from .plot import plots
 
 POINTS_PER_INCH = 72
-EDGE, GAP = 1.5, 8.0  # around the figure; between its parts
+EDGE, GAP = 2.0, 8.0  # around the figure; between its parts
 LEGEND_SAMPLE, LEGEND_GAP = 24.0, 9.0
 DOTS_PER_INCH, MOST_PIXELS = 600, 40e6
+MOST_TURNS, NARROWEST = 6, 20
 TALLEST = 14_400  # a PDF's page can be no taller
 
 LOOK: dict[str, Any] = {
@@ -41,7 +43,7 @@ LOOK: dict[str, Any] = {
         }.items()
     },
     "text.parse_math": False,  # a name with two dollar signs is no formula
-    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+    "text.hinting": "no_hinting",  # so that text measures the same at any resolution
     "svg.fonttype": "none",  # text stays text, for editing
     "svg.hashsalt": "evosite",  # the same figure gives the same file
 }
@@ -49,12 +51,9 @@ _drawing = threading.Lock()  # matplotlib's settings and fonts belong to the who
 
 
 def printed(figure: Json, suffix: str, width: float, columns: int, caption: str) -> bytes:
-    with _drawing:
-        fonts = lettering.families(
-            set(unescape(json.dumps(figure, ensure_ascii=False, default=str)))
-        )
-        with matplotlib.style.context(["default", LOOK, {"font.family": [*fonts, "sans-serif"]}]):
-            return _file(_sheet(figure, width, columns), suffix, caption)
+    characters = set(unescape(json.dumps(figure, ensure_ascii=False, default=str)))
+    with _drawing, matplotlib.style.context(["default", LOOK, lettering.fonts_for(characters)]):
+        return _file(_sheet(figure, width, columns), suffix, caption)
 
 
 def _file(sheet: Figure, suffix: str, caption: str) -> bytes:
@@ -170,28 +169,41 @@ def _arrange(sheet: Figure, rows: Sequence[Sequence[Panel]], width: float, below
 
     Labels wrap to the plots, which take what the labels leave, so this goes round a few times.
     """
-    across = len(rows[0])
-    # What each panel's labels take: to the left, below, to the right and above.
-    taken = np.zeros((len(rows), across, 4))
+    taken = np.zeros((len(rows), len(rows[0]), 4))  # see Panel.overhang
     taken[..., 0] = AXIS_ROOM
-    for _ in range(4):
-        left, right = taken[..., 0].max(axis=0), taken[..., 2].max(axis=0)
-        under, over = taken[..., 1].max(axis=1), taken[..., 3].max(axis=1)
-        plot_width = max((width - 2 * EDGE - GAP * (across - 1) - sum(left + right)) / across, 20)
-        heights = np.array([max(panel.height(plot_width) for panel in row) for row in rows])
-        height = 2 * EDGE + below + sum(under + heights + over) + GAP * (len(rows) - 1)
-        if not height < TALLEST:
-            raise InputError("This figure is too tall for a page. Save it with fewer conditions.")
-        sheet.set_figheight(height / POINTS_PER_INCH)
-        xs = EDGE + np.cumsum(left + plot_width + right + GAP) - (plot_width + right + GAP)
-        tops = height - EDGE - np.cumsum(over + heights + under + GAP) + (heights + under + GAP)
-        before = taken.copy()
+    plot_width = _place(sheet, rows, taken, width, below)
+    for turn in range(MOST_TURNS):
+        needed = np.zeros_like(taken)
         for row, panels in enumerate(rows):
             for column, panel in enumerate(panels):
-                tall = panel.height(plot_width)
-                place = np.array([xs[column], tops[row] - tall, plot_width, tall])
-                panel.axes.set_position(tuple(place / (width, height, width, height)))
                 panel.fit(plot_width)
-                taken[row, column] = panel.overhang()
-        if np.allclose(before, taken, atol=EDGE / 2):
+                needed[row, column] = panel.overhang()
+        if turn and (needed < taken + EDGE / 3).all():
             break
+        # Room once given is kept, or a label could go back and forth between two wrappings.
+        taken = np.maximum(taken, needed) if turn > 1 else needed
+        plot_width = _place(sheet, rows, taken, width, below)
+
+
+def _place(
+    sheet: Figure, rows: Sequence[Sequence[Panel]], taken: Floats, width: float, below: float
+) -> float:
+    """Returns the plots' width."""
+    left, right = taken[..., 0].max(axis=0), taken[..., 2].max(axis=0)
+    under, over = taken[..., 1].max(axis=1), taken[..., 3].max(axis=1)
+    free = width - 2 * EDGE - GAP * (len(left) - 1) - sum(left + right)
+    plot_width = max(free / len(left), NARROWEST)
+    heights = [[panel.height(plot_width) for panel in row] for row in rows]
+    row_heights = over + [max(each) for each in heights] + under + GAP
+    height = 2 * EDGE + below + sum(row_heights) - GAP
+    if not height < TALLEST:
+        raise InputError("this figure is too tall for a page")
+    sheet.set_figheight(height / POINTS_PER_INCH)
+    column_widths = left + plot_width + right + GAP
+    xs = EDGE + np.cumsum(column_widths) - column_widths + left
+    tops = height - EDGE - np.cumsum(row_heights) + row_heights - over
+    for panels, talls, top in zip(rows, heights, tops, strict=True):
+        for panel, tall, x in zip(panels, talls, xs, strict=False):
+            place = np.array([x, top - tall, plot_width, tall]) / (width, height, width, height)
+            panel.axes.set_position(tuple(place))
+    return float(plot_width)
