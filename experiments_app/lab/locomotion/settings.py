@@ -144,6 +144,14 @@ class WalkerSettings(ComposedSettings):
         paper="CMA-ES",
         counts=LEARNS,
     )
+    racing: bool = setting(
+        False,
+        "Racing",
+        "Stops a learner's hopeless trials after a third or two thirds of their length.",
+        group=LEARNING,
+        paper="off",
+        counts=LEARNS,
+    )
     learning_start: Literal["inherited", "random"] = setting(
         "inherited",
         "Learning starts from",

@@ -2,8 +2,9 @@
 
 import math
 import weakref
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Protocol, Self
 
 import numpy as np
 
@@ -36,11 +37,24 @@ class Trial:
     end: Floats | None
     failure: str | None = None
     recording: Recording | None = None
+    splits: tuple[float, ...] = ()  # its scores so far, whenever a referee judged it
+    was_stopped: bool = False  # by the referee, so it is shorter than was asked
 
     @property
     def speed(self) -> float | None:
         """Metres per second along the ground, in a straight line from start to end."""
         return None if self.end is None else math.dist(self.start[:2], self.end[:2]) / self.seconds
+
+
+class Referee(Hashable, Protocol):
+    """Judges a trial on the way. Equal referees must judge alike."""
+
+    @property
+    def shares(self) -> Sequence[float]:
+        """Of the trial, after each of which it is judged."""
+
+    def judge(self, so_far: Trial) -> tuple[float, bool]:
+        """Its score, and whether it goes on."""
 
 
 class Simulator:
@@ -74,15 +88,18 @@ class Simulator:
         start: Start = Start(),  # noqa: B008
         record: bool = False,
         deadline: float = math.inf,
+        referee: Referee | None = None,
     ) -> Trial:
         """Try a controller, for the nearest whole number of ticks.
 
         A long trial raises `SuspendedError` at the deadline, which is on `time.monotonic()`.
         """
-        walk = self._walk(controller, seconds, start, record)
-        return finish((self._setup, controller, seconds, start, record), walk, deadline)
+        walk = self._walk(controller, seconds, start, record, referee)
+        return finish((self._setup, controller, seconds, start, record, referee), walk, deadline)
 
-    def _walk(self, policy: Policy, seconds: float, start: Start, record: bool) -> Ticks[Trial]:
+    def _walk(
+        self, policy: Policy, seconds: float, start: Start, record: bool, referee: Referee | None
+    ) -> Ticks[Trial]:
         engine, servo, steps = self._engine, self._robot.servo, self._precision.steps_per_tick
         ticks, ticks_per_check = (
             max(1, round(seconds / servo.tick)),
@@ -96,6 +113,14 @@ class Simulator:
         recorder = Recorder(engine, self._robot, self._precision) if record else None
         advance = (recorder or engine).advance
         first, last = self._position(), engine.centre_of_mass()
+        judged = {round(share * ticks) for share in referee.shares} - {ticks} if referee else ()
+        splits: list[float] = []
+
+        def until(tick: int, was_stopped: bool = False) -> Trial:
+            recording = recorder.recording() if recorder else None
+            end = self._position()
+            return Trial(tick * servo.tick, first, end, None, recording, tuple(splits), was_stopped)
+
         for tick in range(1, ticks + 1):
             advance(commands, steps)
             if tick % ticks_per_check == 0 or tick == ticks:
@@ -104,13 +129,17 @@ class Simulator:
                     return Trial(ticks * servo.tick, first, None, failure)
                 if self._world.is_rough:
                     engine.move_ground(*np.round(last[:2] / TILE) * TILE)
+            if referee and tick in judged:
+                score, goes_on = referee.judge(until(tick))
+                splits.append(score)
+                if not goes_on:
+                    return until(tick, was_stopped=True)
             targets = np.asarray(drive(start.clock + tick * servo.tick, engine), dtype=float)
             if targets.shape != commands.shape:  # the servo's kernel checks no bounds
                 raise InputError(f"the controller does not fit {len(commands)} hinges")
             servo.command(targets, engine.angles, commands)
             yield
-        recording = recorder.recording() if recorder else None
-        return Trial(ticks * servo.tick, first, self._position(), recording=recording)
+        return until(ticks)
 
     def _position(self) -> Floats:
         is_core = self._tracked_point == "core"

@@ -33,6 +33,7 @@ OF_THE_SEARCH = {
     "crossover_rate": (0.1, {}),
     "mutation_rate": (0, {"offspring": 12}),
     "learning_trials": (20, LEARNING),
+    "racing": (True, LEARNING | {"learning_trials": 30}),
     "learning_sigma": (1, LEARNING),
     "learning_start": ("random", LEARNING),
     "inheritance": ("lamarckian", LEARNING),

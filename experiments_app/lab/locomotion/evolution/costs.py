@@ -19,13 +19,15 @@ SHARE_OF_THE_REST = 0.45
 GENERATIONS_OF_GROWTH = 15
 NEW_SHARE = 0.55  # of children; the rest repeat an earlier robot
 SECONDS_PER_BIRTH = 0.004
+RACING_SHARE = 0.6  # of the time that learning trials take
 RECORDING_SHARE = 0.3  # of a trial's cost
 
 
 def evaluation_cost(settings: LocomotionSettings, hinges: int) -> float:
     trial = cpu_seconds(settings.engine, KITS[settings.kit].servo, hinges, settings.trial_seconds)
     trials = trials_of(settings, hinges)
-    return SECONDS_PER_BIRTH + (trials + _trials_for_metrics(settings, trials > 1)) * trial
+    effort = 1 + (trials - 1) * (RACING_SHARE if settings.racing else 1)
+    return SECONDS_PER_BIRTH + (effort + _trials_for_metrics(settings, trials > 1)) * trial
 
 
 def _trials_for_metrics(settings: LocomotionSettings, learns: bool) -> float:

@@ -9,15 +9,17 @@ from cachetools import LRUCache
 
 from ...core.records import Outcome
 from ...physics.suspension import SuspendedError
-from ...physics.trial import Simulator
+from ...physics.trial import Simulator, Trial
 from ...search.learners.learner import Space
 from ...search.learning import Learning
+from ...search.racing import Raced, bars_after
 from ..body.phenotype import Phenotype
 from ..controllers.brain import Brain
 from ..controllers.controller import Parameter
 from ..design import Design
 from ..settings import LocomotionSettings
 from .payloads import Attempt, Batch, Evaluated, Evaluation, Learned
+from .referee import RaceReferee
 from .scoring import SELF_TOUCHING, Score, needs_recording, open_simulator, score_of
 from .stopwatch import Stopwatch
 from .streams import Stream
@@ -70,15 +72,42 @@ class Evaluator:
 
     def _try(self, simulator: Simulator, values: Sequence[float], last: bool = False) -> Score:
         """The `last` trial is the one that further metrics measure."""
+        with self.stopwatch:
+            trial = self._trial(simulator, values, last)
+            return score_of(self.design, self.walker.body, trial, measured=last)
+
+    def _attempt(
+        self, simulator: Simulator, candidate: list[float], parameters: Sequence[Parameter]
+    ) -> Attempt:
+        design, values = self.design, self._clipped(candidate, parameters)
+        if not design.settings.racing:
+            return Attempt(candidate, self._try(simulator, values))
+        earlier = self.attempts[1:]
+        bars = bars_after(
+            [Raced(e.splits, None if e.was_stopped else e.score.fitness) for e in earlier]
+        )
+        referee = RaceReferee(bars, self.walker.body, design.settings, design)
+        with self.stopwatch:
+            trial = self._trial(simulator, values, referee=referee)
+            score = score_of(design, self.walker.body, trial)
+        if trial.was_stopped:
+            score = score._replace(fitness=bars.score_of_stopped(trial.splits))
+        return Attempt(candidate, score, trial.splits, trial.was_stopped)
+
+    def _trial(
+        self,
+        simulator: Simulator,
+        values: Sequence[float],
+        last: bool = False,
+        referee: RaceReferee | None = None,
+    ) -> Trial:
         design = self.design
         walker = self.walker.with_parameters(values)
         brain = Brain(design.controller, walker, course=design.task.course)
         metrics = design.robot_metrics.values() if last else ()
         record = needs_recording(design) or any(metric.needs_recording for metric in metrics)
-        with self.stopwatch:
-            seconds, deadline = design.settings.trial_seconds, self.stopwatch.deadline
-            trial = simulator.run(brain, seconds, record=record, deadline=deadline)
-            return score_of(design, self.walker.body, trial, measured=last)
+        seconds, deadline = design.settings.trial_seconds, self.stopwatch.deadline
+        return simulator.run(brain, seconds, record=record, deadline=deadline, referee=referee)
 
     def _learn(self, simulator: Simulator, start: list[float]) -> Evaluation | None:
         attempts, parameters = self.attempts, self.design.controller.parameters(self.walker.body)
@@ -91,16 +120,15 @@ class Evaluator:
         learning = _interrupted[key] = self._resumed(key, parameters, to_beat)
         while not learning.done:
             candidate = learning.ask()
-            score = self._try(simulator, self._clipped(candidate, parameters))
-            attempts.append(Attempt(candidate, score))
-            learning.tell(candidate, score.fitness)
+            attempts.append(self._attempt(simulator, candidate, parameters))
+            learning.tell(candidate, attempts[-1].score.fitness)
             if self.stopwatch.expired and not learning.done:
                 return None
 
         if learning.best_trial is None and to_beat is not None:
             kept, score = start, before
         else:
-            candidate, score = attempts[1 + (learning.best_trial or 0)]
+            candidate, score, *_ = attempts[1 + (learning.best_trial or 0)]
             kept = self._clipped(candidate, parameters)
         if self.design.robot_metrics:
             score = score._replace(measures=self._try(simulator, kept, last=True).measures)
@@ -118,7 +146,7 @@ class Evaluator:
         self, key: Hashable, parameters: Sequence[Parameter], to_beat: float | None
     ) -> Learning:
         first, *others = self.attempts
-        tried = [(candidate, score.fitness) for candidate, score in others]
+        tried = [(each.candidate, each.score.fitness) for each in others]
         learning = _interrupted.pop(key, None)
         if not (learning and tried and learning.can_resume(tried)):
             low, high = [each.low for each in parameters], [each.high for each in parameters]

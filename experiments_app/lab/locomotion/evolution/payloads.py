@@ -26,7 +26,9 @@ class Attempt(NamedTuple):
     """One of a learner's trials."""
 
     candidate: list[float]
-    score: Score
+    score: Score  # with racing's stand-in for a fitness, if it was stopped
+    splits: tuple[float, ...] = ()
+    was_stopped: bool = False
 
 
 class Learned(NamedTuple):

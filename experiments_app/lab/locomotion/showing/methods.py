@@ -76,6 +76,11 @@ def _learning(design: Design) -> Iterator[str]:
         if settings.is_lamarckian
         else "Learned values were not passed on."
     )
+    if settings.racing:
+        yield (
+            "A trial was stopped after a third or two thirds of its length if it was behind most "
+            "of the robot's recent trials (racing); only complete trials could be kept."
+        )
     yield _sentence_on("learner", settings.learner, lambda: design.learner)
 
 
