@@ -4,6 +4,7 @@ uv run python -m benchmarks.genomes
 """
 
 import time
+from collections.abc import Callable
 from functools import partial
 from statistics import fmean
 
@@ -17,14 +18,14 @@ ROBOTS = 300
 CASES = (("lsystem", 100), ("tree", 20), ("cppn", 20), ("cppn", 120))
 
 
-def timed(work, items):
+def timed(work: Callable, items: list) -> tuple[list, float]:
     """The results, and the CPU milliseconds for each."""
     began = time.process_time()
     results = [work(each) for each in items]
     return results, 1000 * (time.process_time() - began) / len(items)
 
 
-def measure(name, max_modules):
+def measure(name: str, max_modules: int) -> str:
     design = Design(LocomotionSettings.parse({"encoding": name, "max_modules": max_modules}))
     encoding, rng = design.encoding, default_rng(1)
     couples = [[encoding.random(rng), encoding.random(rng)] for _ in range(ROBOTS)]

@@ -1,6 +1,6 @@
 """A body while its limbs are moved about. Hinge ids and connections follow their modules."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from numpy.random import Generator
@@ -94,6 +94,9 @@ class Draft:
         while wish is None or wish in self._ids.values():
             wish = int(self.rng.integers(ID_LIMIT))
         return wish
+
+
+Change = Callable[[Draft], None]
 
 
 def _renumbered(connections: Iterable[Connection], new: dict[int, int]) -> list[Connection]:

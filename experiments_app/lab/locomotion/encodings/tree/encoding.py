@@ -1,6 +1,6 @@
 """A direct encoding: the genome is the body itself, as our robot file spells it."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Self
@@ -18,14 +18,11 @@ from ...formats.walker_file import body_to_json, from_document, write_walker
 from ..choosing import pick_by_odds
 from ..grid import GridEncoding
 from . import variation
-from .draft import Draft
+from .draft import Change, Draft
 from .given import read_robots, robots_or_nothing, without_settings
-
-Change = Callable[[Draft], None]
 
 ATTEMPTS = 20  # at a change that fits
 FOUNDER_SIZES = (5, 14)  # a founder grows until it has so many modules, or nothing more fits
-FOUNDER_ODDS = {variation.add: 4, variation.mirror: 1, variation.turn_limb: 1}
 FOUNDER_STEPS = 12
 BRAIN_ONLY = 0.3  # the share of mutations that spare the body, so that gaits can be refined
 FIRST_HINGES, HINGE_SHARE = 5, 0.45  # the share is of the modules that a body may have
@@ -56,10 +53,10 @@ class Tree(GridEncoding):
 
     def random(self, rng: Generator) -> Phenotype:
         tree = Phenotype((Module("core"),), kit=self._setup.kit)
-        size = min(rng.integers(*FOUNDER_SIZES, endpoint=True), self.max_modules)
+        size = min(int(rng.integers(*FOUNDER_SIZES, endpoint=True)), self.max_modules)
         for _ in range(FOUNDER_STEPS):
             if size_of(tree.body) < size:
-                tree = self._changed(tree, partial(_any_of, FOUNDER_ODDS), rng)
+                tree = self._changed(tree, partial(_any_of, variation.FOUNDER_ODDS), rng)
         return tree
 
     def founder(self, number: int, rng: Generator) -> Phenotype:

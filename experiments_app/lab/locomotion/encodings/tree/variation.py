@@ -3,7 +3,7 @@
 from ...body.modules import FRONT, Module, limb
 from ...body.phenotype import Phenotype
 from ..choosing import pick, pick_by_odds
-from .draft import OPPOSITE, Draft, Mount
+from .draft import OPPOSITE, Change, Draft, Mount
 
 
 def _chain(*modules: tuple[str, int]) -> Phenotype:
@@ -92,4 +92,5 @@ def _opposite(mount: Mount) -> Mount:
     return Mount(mount.parent, OPPOSITE[mount.slot])
 
 
-ODDS = {add: 6, mirror: 2, remove: 4, turn_limb: 2, turn_hinge: 2, swap: 4}
+FOUNDER_ODDS: dict[Change, int] = {add: 4, mirror: 1, turn_limb: 1}
+ODDS: dict[Change, int] = {add: 6, mirror: 2, remove: 4, turn_limb: 2, turn_hinge: 2, swap: 4}
