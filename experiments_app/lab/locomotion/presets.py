@@ -81,7 +81,7 @@ PRESETS = (
             "selection": "map-elites",
             "population": 60,
             "offspring": 60,
-            "generations": 100,
+            "generations": 140,
             "mutation_rate": 1,
             "crossover_rate": 0.2,
             "trial_seconds": 20,
