@@ -46,6 +46,15 @@ def middle_values(parameters: Sequence[Parameter]) -> list[float]:
     return [(each.low + each.high) / 2 for each in parameters]
 
 
+def clipped(
+    controller: Controller, candidate: Sequence[float], parameters: Sequence[Parameter]
+) -> list[float]:
+    values = controller.clip(tuple(candidate), parameters)
+    if len(values) != len(candidate) or not all(map(math.isfinite, values)):
+        raise controller.fault(f"should clip to {len(candidate)} finite numbers")
+    return values
+
+
 def carried_over(controller: Controller, old: Phenotype, new: Phenotype) -> Phenotype:
     """`new` with the values that `old` has for the same hinges, and its own for the rest."""
     values = list(new.parameters) or middle_values(controller.parameters(new.body))

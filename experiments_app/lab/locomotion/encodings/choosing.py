@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def pick(options: Sequence[T], rng: Generator) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def pick_by_odds(odds: Mapping[T, int], rng: Generator) -> T:

@@ -118,6 +118,11 @@ class Encoding(Part):
         """The changes of its settings that keep their author's name from a blind link."""
         return {}
 
+    @classmethod
+    def without_names(cls, settings: Mapping[str, Any]) -> Json:
+        """The changes of its settings that keep their author's name from a blind link."""
+        return {}
+
     def given_robots(self) -> Mapping[str, Phenotype]:
         """What each of its settings that holds a file grows into, by key."""
         return {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..body.phenotype import Phenotype
 from ..controllers.controller import Controller
-from ..controllers.genes import loci
+from ..controllers.genes import clipped, loci
 
 
 class Teacher(NamedTuple):
@@ -51,7 +51,7 @@ def taught(
             start[place] = value
     if controller.has_revolve_brain:  # whose genes have no bounds either
         return start
-    return controller.clip(start, controller.parameters(child.body))
+    return clipped(controller, start, controller.parameters(child.body))
 
 
 def _lessons(

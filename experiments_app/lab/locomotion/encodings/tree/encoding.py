@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from numpy.random import Generator
 from pydantic import AfterValidator, model_validator
@@ -116,6 +116,11 @@ class Tree(GridEncoding):
 
     def anonymous(self) -> Json:
         text = self.starting_robots
+        return {"starting_robots": without_settings(text)} if text else {}
+
+    @classmethod
+    def without_names(cls, settings: Mapping[str, Any]) -> Json:
+        text = settings["starting_robots"]
         return {"starting_robots": without_settings(text)} if text else {}
 
     def methods(self) -> str:
