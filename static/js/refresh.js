@@ -2,13 +2,9 @@
 
 import { redraw } from "./dom.js";
 import { reportConnection } from "./page.js";
+import { shutOut } from "./shut-out.js";
 
 const region = document.getElementById("refreshed");
-
-function shutOut() {
-  region.remove();
-  reportConnection("This page is no longer open to you.");
-}
 
 async function refresh() {
   try {

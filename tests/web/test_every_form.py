@@ -81,7 +81,7 @@ SCRIPTS = {
     MEMBERS + ROBOT + "ask",
     SHARED + ROBOT + "ask",
 }
-SCRIPTS |= {way + TRANSFER + "/replay" for way in (MEMBERS, SHARED)}
+SCRIPTS |= {way + end for way in (MEMBERS, SHARED) for end in (TRANSFER + "/replay", "figure")}
 NEEDS_WALKERS = {MEMBERS + "transfers/new"}  # tests/browser/test_transfer.py sends it twice
 
 

@@ -16,7 +16,7 @@ from experiments_app.execution.launch import launch
 from experiments_app.guards.sign_in import reset_tokens
 from experiments_app.live.routing import websocket_patterns
 from experiments_app.models import Assignment, Invitation, Role
-from tests.support.definitions import grippers
+from tests.support.definitions import grippers, walkers
 from tests.support.groups import assign, group_of
 from tests.support.people import administrator, bearer, everything_in, person
 from tests.support.routes import MEMBERS, SHARED, addresses, routes
@@ -50,6 +50,8 @@ READING = {
     "findings/": "GET",
     "findings/gallery": "GET",
     "findings/<str:name>": "GET",
+    "gallery/": "GET",
+    "figure": "POST",
     "definition/": "GET",
     "download/<str:name>": "GET",
     "discussion": "GET",
@@ -59,6 +61,7 @@ READING = {
     ROBOT + "data": "GET",
     ROBOT + "picture.svg": "GET",
     ROBOT + "robot.<slug:suffix>": "GET",
+    ROBOT + "filmstrip": "GET",
     ROBOT + "ask": "POST",
     "answers/<int:answer_id>": "GET",
     "transfers/": "GET",
@@ -93,6 +96,10 @@ WORKING = {
 OF_THE_LEADERBOARD = [
     ASSIGNMENT + route
     for route in (
+        "findings/",
+        "findings/<str:name>",
+        RUN,
+        ROBOT,
         "race/",
         "race/line-ups",
         "race/" + ROBOT.removesuffix("/"),
@@ -171,6 +178,7 @@ RULES = {
     API + "/files/<name>": {"GET": VIEWERS},
     API + "/archive": {"GET": VIEWERS},
 }
+ONLY_FOR_WALKERS = ("filmstrip",)
 SOCKET_RULES = {MEMBERS + "live": VIEWERS, SHARED + "live": HOLDER}
 ADMIN_ROUTES = routes(admin.site.get_urls(), "admin/")  # all for administrators, but for its login
 
@@ -189,9 +197,9 @@ def enrol(visitors, experiment):
     return assignment
 
 
-def populate():
+def populate(definition=None):
     owner = person("owner")
-    experiment = finished(grippers(name=NAME, generations=3), owner.user)
+    experiment = finished(definition or grippers(name=NAME, generations=3), owner.user)
     other = launch(grippers(name="Other"), person("neighbour").user)
     visitors = {name: Client() for name in ANYONE} | {
         "owner": owner,
@@ -221,7 +229,7 @@ def populate():
         "suffix": "json",
         "action": "pause",
         "answer_id": run.answers.create(number=run.champion, kind="what-if", data={}).pk,
-        "trial_id": run.answers.get().pk,
+        "trial_id": run.answers.get(kind="what-if").pk,
         "transfer_id": experiment.transfers.create(
             number=1, created=timezone.now(), columns=[["As evolved", {"": {}}, False]]
         ).pk,
@@ -294,9 +302,14 @@ def test_every_route_has_a_rule():
     assert routes(websocket_patterns) == SOCKET_RULES.keys()
 
 
-def test_each_route_admits_just_those_whom_its_rule_names(world):
+@pytest.mark.parametrize("study", ["grippers", "walkers"])
+def test_each_route_admits_just_those_whom_its_rule_names(db, study):
+    spider = walkers(name=NAME, body="spider", population=2, generations=1, trial_seconds=1)
+    world = populate(spider if study == "walkers" else None)
     admitted, expected = set(), set()
     for route, rule in RULES.items():
+        if route.endswith(ONLY_FOR_WALKERS) != (study == "walkers"):
+            continue
         methods = ("GET", "POST", "DELETE") if route.startswith("api") else ("GET", "POST")
         for name, client in world.visitors.items():
             token = world.secrets.get(route.partition("/")[0], client.token)

@@ -44,7 +44,7 @@ def _next_attempt(member: Member, assignment: Assignment) -> AttemptForm:
     earlier = assignment.attempts().filter(member=member).order_by("pk")
     last = earlier.last()
     changes = changeable_in(assignment, last.experiment.definition()) if last else {}
-    return AttemptForm(assignment, f"{assignment.name}, attempt {earlier.count() + 1}", changes)
+    return AttemptForm(assignment, f"Attempt {earlier.count() + 1} at {assignment}", changes)
 
 
 @require_POST
@@ -65,5 +65,5 @@ def _estimate(member: Member, assignment: Assignment, form: AttemptForm) -> Json
     except InputError as error:
         return found | {"problems": [str(error)]}
     left = duration(allowance_for(member, assignment).seconds_left)
-    cost = f"about {duration(form.definition.estimate())} of CPU time, of the {left} you have left"
-    return found | {"time": cost, "alternatives": [], "advice": ""}
+    cost = f"about {duration(form.definition.estimate())} of CPU"
+    return found | {"time": cost, "alternatives": [f"Your budget has {left} left."], "advice": ""}

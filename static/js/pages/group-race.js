@@ -2,6 +2,7 @@
 
 import { html } from "../dom.js";
 import { reportConnection } from "../page.js";
+import { shutOut } from "../shut-out.js";
 
 const REFRESH_MS = 3000;
 const NOBODY = { title: "", note: "", entrants: [] };
@@ -54,8 +55,8 @@ async function tryRefresh() {
     await refresh();
     reportConnection();
   } catch {
-    reportConnection(isShutOut ? "This page is no longer open to you." : "The race could not be brought up to date. This page keeps trying.");
-    if (isShutOut) root.closest("article").remove();
+    if (isShutOut) shutOut();
+    else reportConnection("The race could not be brought up to date. This page keeps trying.");
   }
 }
 
