@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from ..lab.analysis.figures import style
+from ..lab.analysis.figures.elites import draw_map
 from ..lab.core.maps import QD_SCORE, Axis, Grid
 from ..lab.core.records import Json, Metric, Metrics
 from ..lab.core.words import number, quantity
@@ -75,8 +77,17 @@ def map_json(
     return axes | {
         "cells": [cell(*at, shown[place]) for at, place in sorted(grid.elites(shown).items())],
         "scale": {"label": main.label, "low": number(low), "high": quantity(high, main)},
+        "figure": _figure(grid, shown, main, (low, high)),
         "edition": condition.experiment.edition,
     }
+
+
+def _figure(grid: Grid, shown: Sequence[Elite], main: Metric, ends: tuple[float, float]) -> Json:
+    """What its Save menu saves."""
+    figure = draw_map(grid, shown, [[each.run.pk, each.number] for each in shown], main, ends)
+    for run in dict.fromkeys(each.run for each in shown):
+        figure = style.with_run(figure, run.pk, run.condition.name, run.replicate)
+    return figure
 
 
 def _axis(axis: Axis, shown: Sequence[Elite]) -> Json:

@@ -1,7 +1,7 @@
 // A map of robots. Each cell is a link to its robot, and stays the same element as its robot changes.
 
 import { html } from "./dom.js";
-import { robotUrl } from "./page.js";
+import { page, robotUrl } from "./page.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const SIDEWAYS_COST = 3; // an arrow key would rather skip empty cells than leave its line
@@ -51,6 +51,7 @@ export function createMap(element) {
   let cells = new Map();
   let tabStop; // the place of the one cell that Tab reaches
   let pointedAt;
+  let figure;
 
   function lay({ x, y }) {
     const [columns, rows] = [x.labels.length, y.labels.length];
@@ -121,6 +122,8 @@ export function createMap(element) {
 
   return (map) => {
     if (!slots.size) lay(map);
+    if (map.figure && !figure && page.csrf) import("./figures/saving.js").then(({ addSaveMenu }) => addSaveMenu(element, () => figure));
+    figure = map.figure ?? figure;
     label(xTitle, xLabels, map.x);
     label(yTitle, yLabels, map.y);
     summary.textContent = map.summary;

@@ -12,7 +12,7 @@ const painters = new Map();
 function painterOf({ name, colour, isBorrowed }) {
   if (!painters.has(name)) {
     const heading = html("h3", {}, html("i", { class: "dot", style: `--condition: ${colour}` }), name);
-    const map = html("div");
+    const map = html("div", { "data-chart-name": `map ${name}` });
     root.querySelector(".maps").append(html("section", {}, heading, map, isBorrowed && html("p", { class: "help" }, BORROWED)));
     painters.set(name, createMap(map));
   }

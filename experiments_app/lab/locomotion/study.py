@@ -137,7 +137,7 @@ class Locomotion(Study[LocomotionSettings]):
         return methods.fitness(Design(settings)) if metric in OF_FITNESS else ""
 
     def ranking_keys(self, settings: LocomotionSettings) -> Collection[str]:
-        return {*self.trial_keys(settings)} - settings.keys_under("controller")
+        return {*self.trial_keys(settings), "kit"} - settings.keys_under("controller")
 
     def methods(self, settings: LocomotionSettings) -> str:
         return methods.methods(Design(settings))
