@@ -5,6 +5,7 @@ from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from ..access import Access, needs
+from ..lab.core.maps import QD_SCORE
 from ..lab.core.results import with_stored
 from ..models import Role
 from ..reading import robots
@@ -24,6 +25,7 @@ def run(request: HttpRequest, access: Access, run_id: int) -> HttpResponse:
     status = status_json(experiment, alone, access.blind)
     robot_metrics = study.robot_metrics_of([settings])
     metric, robot_metric = study.headline(settings)
+    has_map = bool(study.map_grid(settings))
     return experiment_page(
         request,
         access,
@@ -32,8 +34,8 @@ def run(request: HttpRequest, access: Access, run_id: int) -> HttpResponse:
         run=shown,
         metrics=with_stored(study.metrics_of([settings]), alone.sample_columns()),
         robot_metrics=robot_metrics,
-        metric=metric,
-        has_map=bool(study.map_grid(settings)),
+        metric=QD_SCORE.key if has_map else metric,
+        has_map=has_map,
         has_front=bool(study.front_axes(settings)),
         axes=study.population_axes(settings) or (robot_metrics[-1].key, robot_metric),
     )

@@ -7,7 +7,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 const SIDEWAYS_COST = 3; // an arrow key would rather skip empty cells than leave its line
 const WAVE_MS = 500; // over which the changes of one update arrive
 const ARRIVAL = [{ transform: "scale(0.2)", opacity: 0 }, { transform: "scale(1.18)", opacity: 1, offset: 0.6 }, {}];
-const IMPROVEMENT = [{}, { transform: "scale(1.18)", boxShadow: "0 0 0 3px var(--accent)", offset: 0.3 }, {}];
+const IMPROVEMENT = [{}, { transform: "scale(1.18)", boxShadow: "0 0 0 3px var(--accent)", zIndex: 2, offset: 0.3 }, {}];
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -54,7 +54,7 @@ export function createMap(element) {
   let figure;
 
   function lay({ x, y }) {
-    const [columns, rows] = [x.labels.length, y.labels.length];
+    const [columns, rows] = [x.bins, y.bins];
     element.style.setProperty("--columns", columns);
     element.style.setProperty("--rows", rows);
     board.ariaLabel = `Robots by ${x.title} and ${y.title}. Arrow keys move between them.`;
@@ -70,7 +70,8 @@ export function createMap(element) {
 
   function label(title, labels, axis) {
     Object.assign(title, { textContent: axis.title, title: axis.help });
-    labels.replaceChildren(...axis.labels.map((text) => html("span", {}, text)));
+    labels.classList.toggle("at-edges", "ticks" in axis);
+    labels.replaceChildren(...(axis.ticks ?? axis.labels).map((text) => html("span", {}, text)));
   }
 
   function empty(slot) {

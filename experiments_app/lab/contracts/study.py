@@ -107,7 +107,9 @@ class StudyContract:
     def test_sequels_are_valid_settings(self) -> None:
         values = self.settings.model_dump(mode="json")
         for label, changes in self.study.sequels(self.settings, self._champion()).items():
-            assert self.settings.parse(values | changes) != self.settings, f"“{label}” is the same"
+            sequel = self.settings.parse(values | changes).without_inert()
+            assert sequel != self.settings, f"“{label}” is the same"
+            assert not sequel.launch_problems(), f"“{label}” cannot be launched"
 
     def _steps(self, seed: int = SEED) -> list[Step]:
         return _plain_run(self.study, self.settings, seed)

@@ -15,6 +15,7 @@ MAP_COVERAGE = Metric(
 QD_SCORE = Metric(
     "qd_score", "QD score", "", "The sum of the cells' fitness. A negative one counts as 0."
 )
+MOST_SPACES = 7  # between the ticks of an axis
 ROUNDING = 1e-9  # of a bin; without it 0.6 would fall just short of the bin that starts at 0.6
 
 
@@ -61,13 +62,27 @@ class Axis(NamedTuple):
         """One for each bin. An outer one says so if it holds a robot from beyond."""
         ranges = [(self.edge(at), self.edge(at + 1) - self.is_count) for at in range(self.bins)]
         labels = ["–".join(dict.fromkeys(map(_short, ends))) for ends in ranges]
-        values = [v for robot in robots if (v := robot.metrics.get(self.metric.key)) is not None]
-        slack = self.step * ROUNDING
-        if min(values, default=self.low) < self.low - slack:
+        below, above = self._is_exceeded(robots)
+        if below:
             labels[0] = f"{'≤' if self.is_count else '<'} {_short(ranges[0][1])}"
-        if max(values, default=self.high) > self.high + slack:
+        if above:
             labels[-1] = f"≥ {_short(ranges[-1][0])}"
         return labels
+
+    def ticks(self, robots: Iterable[Placeable]) -> list[str]:
+        """A few evenly spaced edges, from the first to the last: narrower than `labels`."""
+        spaces = max(count for count in range(1, MOST_SPACES + 1) if self.bins % count == 0)
+        first, *inner, last = (
+            _short(self.edge(at)) for at in range(0, self.bins + 1, self.bins // spaces)
+        )
+        below, above = self._is_exceeded(robots)
+        return [f"≤ {first}" if below else first, *inner, f"≥ {last}" if above else last]
+
+    def _is_exceeded(self, robots: Iterable[Placeable]) -> tuple[bool, bool]:
+        values = [v for robot in robots if (v := robot.metrics.get(self.metric.key)) is not None]
+        slack = self.step * ROUNDING
+        low, high = min(values, default=self.low), max(values, default=self.high)
+        return low < self.low - slack, high > self.high + slack
 
     def __str__(self) -> str:
         span = f"{_short(self.low)} to {_short(self.high)} {self.metric.unit}".strip()

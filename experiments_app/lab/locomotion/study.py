@@ -36,7 +36,13 @@ from .showing.transfer import WalkerTransfer
 from .tasks.functions import installed_functions
 
 # Evolution adds little to a long lifetime of learning when the body is fixed.
-GAIT_SEARCH = {"population": 4, "offspring": 2, "generations": 4, "learning_trials": 100}
+GAIT_SEARCH = {
+    "population": 4,
+    "offspring": 2,
+    "generations": 4,
+    "selection": "tournament",  # not every selection works with these numbers, or with one body
+    "learning_trials": 100,
+}
 OF_FITNESS = (SCORE, "fitness", "fitness_mean", "fitness_best", "champion_fitness")
 
 

@@ -31,6 +31,7 @@ def test_the_outer_bins_take_what_lies_beyond_and_say_so():
     beyond = [robot(1, -1e308, 0), robot(1, 1e308, 21)]
     assert GRID.elites(beyond) == {(0, 0): 0, (9, 9): 1}
     assert [axis.labels(beyond)[::9] for axis in GRID] == [["< 0.1", "≥ 0.9"], ["≤ 2", "≥ 19"]]
+    assert SHARE.ticks(beyond) == ["≤ 0", "0.2", "0.4", "0.6", "0.8", "≥ 1"]
     within = [robot(1, 1, 20)]
     assert [axis.labels(within)[-1] for axis in GRID] == ["0.9–1", "19–20"]
 
