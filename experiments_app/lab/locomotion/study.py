@@ -17,6 +17,7 @@ from ..physics.trial import Simulator
 from ..search.selections.mapping import MapSelection
 from .classics import CLASSICS
 from .design import Design
+from .encodings.encoding import ENCODINGS
 from .evolution.costs import run_cost
 from .evolution.evaluation import evaluate_batch
 from .evolution.payloads import EVALUATE, Batch, Evaluated
@@ -175,8 +176,8 @@ class Locomotion(Study[LocomotionSettings]):
         plain = {}
         if settings.robot_file:
             plain["robot_file"] = without_names(settings.robot_file)
-        with suppress(InputError):
-            plain |= Design(settings).encoding.anonymous()
+        for encoding in ENCODINGS.working().values():  # a setting that does not count is kept too
+            plain |= encoding.without_names(vars(settings))
         if settings.fitness_function:
             # Too short to give the name away, yet it tells one experiment's functions apart.
             digest = blake2b(settings.fitness_function.encode(), digest_size=2).hexdigest()
