@@ -1,6 +1,5 @@
 """A worker's part of a run: new robots take their trials, and learn if the settings say so."""
 
-import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from ...search.racing import Raced, bars_after
 from ..body.phenotype import Phenotype
 from ..controllers.brain import Brain
 from ..controllers.controller import Parameter
+from ..controllers.genes import clipped
 from ..design import Design
 from ..settings import LocomotionSettings
 from .payloads import Attempt, Batch, Evaluated, Evaluation, Learned
@@ -79,7 +79,7 @@ class Evaluator:
     def _attempt(
         self, simulator: Simulator, candidate: list[float], parameters: Sequence[Parameter]
     ) -> Attempt:
-        design, values = self.design, self._clipped(candidate, parameters)
+        design, values = self.design, clipped(self.design.controller, candidate, parameters)
         if not design.settings.racing:
             return Attempt(candidate, self._try(simulator, values))
         earlier = self.attempts[1:]
@@ -129,18 +129,12 @@ class Evaluator:
             kept, score = start, before
         else:
             candidate, score, *_ = attempts[1 + (learning.best_trial or 0)]
-            kept = self._clipped(candidate, parameters)
+            kept = clipped(self.design.controller, candidate, parameters)
         if self.design.robot_metrics:
             score = score._replace(measures=self._try(simulator, kept, last=True).measures)
         del _interrupted[key]
         failed = sum(attempt.score.speed is None for attempt in attempts)
         return Evaluation(score, len(attempts), failed, Learned(before, kept, learning.curve))
-
-    def _clipped(self, candidate: list[float], parameters: Sequence[Parameter]) -> list[float]:
-        values = self.design.controller.clip(tuple(candidate), parameters)
-        if len(values) != len(candidate) or not all(map(math.isfinite, values)):
-            raise self.design.controller.fault(f"should clip to {len(candidate)} finite numbers")
-        return values
 
     def _resumed(
         self, key: Hashable, parameters: Sequence[Parameter], to_beat: float | None
