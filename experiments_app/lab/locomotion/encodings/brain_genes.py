@@ -77,9 +77,6 @@ class WithBrainGenes(Encoding):
     def settings_to_continue(self, genome: Whole) -> Json:
         return self.bodies.settings_to_start_from(self.develop(genome))
 
-    def anonymous(self) -> Json:
-        return self.bodies.anonymous()
-
     def given_robots(self) -> Mapping[str, Phenotype]:
         return self.bodies.given_robots()
 

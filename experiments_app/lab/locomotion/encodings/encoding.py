@@ -114,10 +114,6 @@ class Encoding(Part):
         """The same for an encoding that grows no brain, from a robot with its brain genes."""
         return {}
 
-    def anonymous(self) -> Json:
-        """The changes of its settings that keep their author's name from a blind link."""
-        return {}
-
     @classmethod
     def without_names(cls, settings: Mapping[str, Any]) -> Json:
         """The changes of its settings that keep their author's name from a blind link."""

@@ -114,10 +114,6 @@ class Tree(GridEncoding):
             notes.append("Its file has no brain for this controller, so it gets a random one.")
         return {"starting_robots": replace(files[0].walker, notes=tuple(notes))}
 
-    def anonymous(self) -> Json:
-        text = self.starting_robots
-        return {"starting_robots": without_settings(text)} if text else {}
-
     @classmethod
     def without_names(cls, settings: Mapping[str, Any]) -> Json:
         text = settings["starting_robots"]
