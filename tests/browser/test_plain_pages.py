@@ -1,5 +1,6 @@
 """A study and parts from an installed package, which brings no script, template or style."""
 
+import re
 import shutil
 
 import pytest
@@ -35,7 +36,7 @@ def finish(site, study="towers", **fields):
     path = site.submit("/new/", **basics, **fields).url.path
     site.wait_until_finished(path)
     gallery = site.client.get(f"{path}findings/gallery").text
-    return path, gallery.partition('<a href="')[2].partition('"')[0]
+    return path, re.search(r'href="([^"]+/runs/\d+/)"', gallery)[1]
 
 
 def test_a_study_starts_from_the_home_page_and_its_robots_are_shown_plainly(page):
