@@ -3,7 +3,9 @@
 import re
 from typing import Literal
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
@@ -11,13 +13,13 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from ..access import Access, needs
 from ..exchange.downloads import download, file_stem
 from ..guards.costly import costly
-from ..lab.analysis.figures import pictures, saving
+from ..lab.analysis.figures import gait, pictures, saving
 from ..lab.core.blind import problem_text
 from ..lab.core.errors import InputError
 from ..lab.core.parts import naming_plug_ins
 from ..lab.core.records import Json
 from ..lab.core.study import REPLAY
-from ..models import Role
+from ..models import Role, Run
 from ..reading import champions
 from ..reading.for_analysis import results_of
 from ..reading.lookup import find_robot
@@ -46,9 +48,14 @@ class Moments(BaseModel):
 @costly
 @needs(Role.LINK_HOLDER)
 def save(request: HttpRequest, access: Access) -> HttpResponseBase:
+    return saved(request, access.name, access.experiment.runs.all())
+
+
+def saved(request: HttpRequest, title: str, runs: QuerySet[Run]) -> HttpResponseBase:
+    """The posted chart as a file. It is named after `title`, and after one of `runs` if it says."""
     try:
         shown = Shown.model_validate_json(request.body)
-        title, ending = _short(access.name), _ending(access, shown)
+        title, ending = _short(title), _ending(runs, shown)
         name = file_stem(title) + ending
         content = saving.figure_file(shown.figure, shown.suffix, columns=shown.columns, name=name)
     except ValidationError:
@@ -58,9 +65,9 @@ def save(request: HttpRequest, access: Access) -> HttpResponseBase:
     return download(request, [content], title, f"{ending}.{saving.checked_suffix(shown.suffix)}")
 
 
-def _ending(access: Access, shown: Shown) -> str:
+def _ending(runs: QuerySet[Run], shown: Shown) -> str:
     """As in "-evolution-2-curves-speed-against-generation-1col"."""
-    run = access.run(shown.run) if shown.run else None
+    run = get_object_or_404(runs, pk=shown.run) if shown.run else None
     with saving.reading_a_figure():
         subject = _short(re.sub(r" \([^()]*\)", "", saving.subject(shown.figure)))
     parts = [
@@ -101,7 +108,7 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
 @costly
 @needs(Role.LINK_HOLDER)
 def filmstrip(request: HttpRequest, access: Access, run_id: int, number: int) -> HttpResponse:
-    """From the replay that a worker has stored."""
+    """Or another `chart` of the replay that a worker has stored."""
     run, robot = find_robot(access, run_id, number, request.GET)
     study = access.experiment.study
     replays = run.answers.filter(number=number, kind=REPLAY, options="{}").exclude(data=None)
@@ -113,6 +120,8 @@ def filmstrip(request: HttpRequest, access: Access, run_id: int, number: int) ->
     except InputError as error:
         return json_response({"error": problem_text(error, access.blind)}, 400)
     try:
+        if "chart" in request.GET:
+            return json_response(gait.gait_chart(film, request.GET["chart"]))
         asked = Moments.model_validate({key: value for key, value in request.GET.items() if value})
         return json_response(pictures.filmstrip(film, asked.start, asked.end))
     except ValidationError:

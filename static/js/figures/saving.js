@@ -17,7 +17,7 @@ function fileName(response) {
   return plain ?? decodeURIComponent(encoded);
 }
 
-/** `shown` gives the figure as it is now, and as it is zoomed. */
+/** `shown` gives or promises the figure as it is now. */
 export async function addSaveMenu(element, shown) {
   const chart = element.dataset.chartName ?? element.closest("[data-chart]")?.dataset.chart ?? element.id;
   const problem = html("p", { class: "invalid", role: "alert" });
@@ -28,7 +28,7 @@ export async function addSaveMenu(element, shown) {
     problem.textContent = "";
     const where = { run: page.run ?? page.robot?.run, robot: page.robot?.number, chart };
     try {
-      const body = JSON.stringify({ figure: shown(), suffix, columns, ...where });
+      const body = JSON.stringify({ figure: await shown(), suffix, columns, ...where });
       const options = { method: "POST", headers: { "X-CSRFToken": page.csrf }, body };
       const response = await fetchOrExplain(`${page.base}figure`, options, GONE);
       saveFile(await response.blob(), fileName(response));

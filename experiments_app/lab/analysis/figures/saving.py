@@ -20,7 +20,7 @@ MILLIMETRES = {1: 84, 2: 174}  # by columns
 POINTS_PER_MM = 72 / 25.4
 # What reading some other dict as a figure can raise. XML's ParseError is a SyntaxError.
 MALFORMED = (
-    *(ArithmeticError, AttributeError, LookupError, RecursionError),
+    *(ArithmeticError, AttributeError, LookupError, RuntimeError),
     *(SyntaxError, TypeError, ValueError),
 )
 

@@ -26,12 +26,23 @@ def film(walker: Phenotype, replay: Json) -> Film:
     if not replay["recording"]:
         raise InputError(f"There is no walk to show. {replay['note']}".strip())
     walk = Walk(walker, replay)
-    return Film(float(walk.times[-1]), walk.cycle(), walk.stills)
+    names = ["Core", *(f"{m.type.title()} {k}" for k, m in enumerate(walker.body) if k)]
+    tracked = "positions" if replay.get("tracked_point") == "core" else "path"
+    return Film(
+        walk.times,
+        walk.cycle(),
+        walk.stills,
+        path=walk.tracks[tracked][:, :2],
+        course=[replay["target"]] if replay.get("target") else replay.get("waypoints", []),
+        angles={names[k]: np.degrees(walk.columns[f"angle_{k}"]) for k in walker.hinges},
+        contacts={name: walk.columns[f"contact_{k}"] for k, name in enumerate(names)},
+    )
 
 
 class Walk:
     def __init__(self, walker: Phenotype, replay: Json) -> None:
-        self.walker, columns = walker, read_replay(replay).columns
+        self.walker = walker
+        self.columns = columns = read_replay(replay).columns
         self.times = columns["time"]
         names = TRACKS | {"angles": [f"angle_{module}" for module in walker.hinges]}
         self.tracks = {

@@ -47,11 +47,13 @@ def series_key(trace: Json) -> str:
 def pens(keyed: Sequence[Json]) -> dict[str, Pen]:
     """For the traces that the legend names. No two of a hundred get the same."""
     symbols = [*SYMBOLS, *(f"{symbol}-open" for symbol in SYMBOLS)]
+    # A line with dashes of its own has been told from the others already.
+    alike = [t for t in keyed if "lines" in t.get("mode", "") and "dash" not in t.get("line", {})]
     return {
         series_key(trace): Pen(
             PATTERNS[place % len(PATTERNS)],
             symbols[place % len(symbols)],
-            len(keyed) > MOST_UNMARKED,
+            len(alike) > MOST_UNMARKED,
             place,
         )
         for place, trace in enumerate(keyed)

@@ -42,6 +42,7 @@ LOOK: dict[str, Any] = {
             **{"minor.size": 1.2, "minor.width": 0.35},
         }.items()
     },
+    "lines.solid_capstyle": "butt",  # a thick line ends where its numbers do
     "text.parse_math": False,  # a name with two dollar signs is no formula
     "text.hinting": "no_hinting",  # so that text measures the same at any resolution
     "svg.fonttype": "none",  # text stays text, for editing
