@@ -289,7 +289,7 @@ def first(**changes):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        (format.MANIFEST, first(version=3), "version 3, but this Evosite reads up to version 2"),
+        (format.MANIFEST, first(version=4), "version 4, but this Evosite reads up to version 3"),
         (format.EXPERIMENT, list.clear, "is empty"),
         (format.EXPERIMENT, first(notes="\0"), "notes"),
         (format.EXPERIMENT, first(created="0001-01-01T00:00:00+14:00"), "created"),

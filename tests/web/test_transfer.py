@@ -6,10 +6,12 @@ import re
 import zipfile
 from html import unescape
 
+import pandas as pd
 import pytest
 from django.test import Client
 
 from experiments_app import lab
+from experiments_app.exchange import export_folder
 from experiments_app.exchange.archive import import_archive
 from experiments_app.execution import transfers
 from experiments_app.lab.files.archive import format
@@ -136,6 +138,12 @@ def test_exports_and_archives_carry_every_test(experiment, transfer, signed_in, 
     assert [each.result for each in lab.load(tmp_path / "all.evosite").transfers] == expected
     first, second = lab.load(tmp_path / "export.zip").transfers
     assert (first.result, second.result.champions) == (expected[0], expected[1].champions)
+
+    folder = export_folder.write(experiment, tmp_path / "folder", set(), "spare")
+    table = pd.read_csv(folder / "transfers.csv").sort_values("speed")
+    table.to_csv(folder / "transfers.csv", sep=";", decimal=",")  # as a spreadsheet might
+    matrix = lab.load(folder).transfers[0].matrix()
+    assert matrix[first.matrix().columns].equals(first.matrix())
 
     copy = import_archive(io.BytesIO(archived(experiment)), owner)
     assert tables(copy)["transfers.csv"] == tables(experiment)["transfers.csv"]

@@ -43,7 +43,7 @@ def test_many_hinges_or_seeds_add_no_evidence():
     found = matrix({"A": {AS_EVOLVED: [2, 3, 4], "Damaged": [[1.0, 0.5] * 20] * 3}})
     (cell,) = found.changed_cells
     assert (cell.n, cell.median, words.reading(cell)) == (3, 0.75, "Too few champions to tell.")
-    assert "no change can be significant; that takes at least 6" in words.summary(found)
+    assert "no change can be significant; that takes about 6" in words.summary(found)
 
 
 def test_the_diagonal_is_not_tested_and_the_rest_is_corrected():
@@ -75,7 +75,7 @@ def test_small_conditions_cost_the_pooled_row_no_power():
     assert found.family == 1
     assert words.summary(found) == (
         "The champions' speed falls on “Ice” (−50%). "
-        "To tell for single conditions takes at least 12 champions each."
+        "To tell for single conditions takes about 12 champions each."
     )
 
 

@@ -171,4 +171,4 @@ def test_a_score_that_does_not_repeat_is_reported_and_not_compared_with(results)
     metrics = results.champions()[0].metrics
     test = with_champion(results, metrics=metrics | {"speed": 99.0}).transfer(friction=0.5)
     assert "1 of 2 champions did not repeat the stored speed" in test.summary()
-    assert test.tests().median_as_evolved[0] == metrics["speed"]
+    assert test.tests().set_index("condition").median_as_evolved["Level"] == metrics["speed"]

@@ -49,7 +49,7 @@ def tests_table(matrix: Matrix) -> Table:
         rows=[
             [
                 *(cell.condition, cell.scenario, cell.n, cell.median_before, cell.median),
-                *(tuple(cell.change), cell.share, cell.test.p, cell.test.p_holm),
+                *(cell.change, cell.share, cell.test.p, cell.test.p_holm),
                 words.reading(cell),
             ]
             for cell in matrix.changed_cells

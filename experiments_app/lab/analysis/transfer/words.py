@@ -35,7 +35,7 @@ def reading(cell: Cell) -> str:
     if cell.n and not cell.changes.any():
         return "No champion changes."
     if not cell.test.is_within_reach:
-        return "Too few champions to tell."
+        return f"Too few champions {'to tell' if isnan(cell.test.p) else 'for so many tests'}."
     if cell.test.p < ALPHA:
         return "Significant only before correction."
     return "No significant change."
@@ -71,7 +71,7 @@ def summary(matrix: Matrix) -> str:
         sentences += [_largest(matrix, significant)] if significant else []
     elif len(matrix.rows) > 1:
         needed = pairs_needed(len(cells))
-        sentences.append(f"To tell for single conditions takes at least {needed} champions each.")
+        sentences.append(f"To tell for single conditions takes about {needed} champions each.")
     return " ".join(sentences)
 
 
@@ -115,7 +115,7 @@ def _too_few(cells: Sequence[Cell]) -> str:
     most = max(cell.n for cell in cells)
     return (
         f"With {counted(most, 'champion')} at most in a cell, no change can be significant; "
-        f"that takes at least {pairs_needed(len(cells))} in each."
+        f"that takes about {pairs_needed(len(cells))} in each."
     )
 
 
