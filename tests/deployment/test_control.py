@@ -7,6 +7,7 @@ from experiments_app.lab.files.export.write import table_csv
 from tests.support.definitions import grippers, walkers
 from tests.support.faults import DEPLOYMENTS, deployed, results
 from tests.support.patience import wait_for
+from tests.support.site import SLOW_WORKERS
 
 # Each with a length that it never reaches, so that it is at work however slow the test is.
 STUDIES = [(walkers, 2, 4, 10_000), (grippers, 1234, 2500, 10**9)]
@@ -29,10 +30,11 @@ def settled_results(site, path):
 
 @pytest.mark.parametrize("deployment", DEPLOYMENTS)
 def test_pause_restart_extension_and_taking_back_change_no_result(deployment, tmp_path):
-    with deployed(deployment, tmp_path / "data", workers=3) as site:
+    with deployed(deployment, tmp_path / "data", workers=3, **SLOW_WORKERS) as site:
         paths = [site.launch(make(generations=first, replicates=3)) for make, first, *_ in STUDIES]
         original = [settled_results(site, path) for path in paths]
 
+        site.slow_down(10)
         for path, (*_, endless) in zip(paths, STUDIES, strict=True):
             site.confirm(path, generations=endless, replicates=1)
             await_work(site, path)
@@ -44,9 +46,11 @@ def test_pause_restart_extension_and_taking_back_change_no_result(deployment, tm
 
         for path, before, (make, _, longer, _) in zip(paths, original, STUDIES, strict=True):
             assert site.status(path) == "paused"
+            site.slow_down(10)
             site.submit(f"{path}act", action="resume")
             await_work(site, path)
             site.confirm(path, generations=longer)
+            site.slow_down(1)
             expected = samples_of(make(generations=longer, replicates=4))
             assert settled_results(site, path)["samples.csv"] == expected
             site.confirm(path, action="take-back")

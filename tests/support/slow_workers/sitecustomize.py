@@ -31,7 +31,10 @@ def slowed(work):
     return work_slowly
 
 
-if "evosite.children" in sys.orig_argv and "worker" in sys.orig_argv:
+child = sys.orig_argv[-1] if "evosite.children" in sys.orig_argv else None
+if child == "compiler":
+    os._exit(0)  # `warm_up` has done its work, and other sites of the tests run the real one
+if child == "worker":
     from evosite.cli import configure
 
     configure()
