@@ -39,7 +39,7 @@ METHODS = [
     if not name.startswith("_") and (name == "methods" or not hasattr(Part, name))
 ]
 # Those whose failure the lab gets round, or whose answer it has no use for.
-SURVIVABLE = {"methods", "goal", "typical_hinges", "settings_to_continue"}
+SURVIVABLE = {"methods", "goal", "typical_hinges", "settings_to_continue", "anonymous"}
 
 
 def use_everything():
@@ -56,6 +56,8 @@ def use_everything():
         STUDY.previews(settings),
         STUDY.estimate(settings),
         STUDY.methods(settings),
+        STUDY.anonymous(settings).model_dump(mode="json"),
+        settings.launch_problems(),
     ]
     json.dumps(shown, allow_nan=False)
 
