@@ -11,12 +11,13 @@ from django.test import Client
 
 from experiments_app import lab
 from experiments_app.exchange.archive import archive_of, import_archive
+from experiments_app.execution import transfers
 from experiments_app.lab.analysis.arms import match_arms
 from tests.plugins.packages import MARK
 from tests.support.definitions import walkers
 from tests.support.people import bearer, everything_in
 from tests.support.routes import SHARED, addresses, routes
-from tests.support.work import finished, results_text, tables
+from tests.support.work import drain, finished, results_text, tables
 
 TINY = {"population": 3, "offspring": 2, "generations": 2, "trial_seconds": 1}
 OWN = {"longest_leg": 3, "smoothing": 0.25, "thrift": 4, "roaming_bonus": 5.0, "reach": 0.1}
@@ -95,17 +96,21 @@ def test_they_survive_an_archive_and_open_in_a_notebook(experiment, owner, clien
 
 @pytest.mark.parametrize("is_failing", [False, True])
 def test_a_blind_link_shows_all_and_names_no_package(experiment, is_failing, monkeypatch):
+    transfer = transfers.start(experiment, {"friction": [0.4]})
+    drain()
     if is_failing:
         for method in ("Legs.methods", "Legs.describe", "Legs.files", "Roam.goal"):
             monkeypatch.setattr(f"{MARK}_parts.{method}", lambda *_: {}[MARK])
     link, run = experiment.links.create(blind=True), experiment.runs.get(condition__name="Plugged")
     values = {"run_id": run.pk, "number": run.champion, "suffix": "urdf"}
-    values |= {"token": link.token, "answer_id": run.answers.first().pk}
+    values |= {"token": link.token, "answer_id": run.answers.first().pk, "transfer_id": transfer.pk}
     for route in (route for route in routes() if route.startswith(SHARED)):
         for address in addresses(route, **values):
-            response = Client().get(address)
+            response = Client().get(address, follow=True)
             assert MARK not in (text := everything_in(response)) and "my-parts" not in text, address
-            is_closed = address.endswith(("/ask", "/discussion", "/claims.csv"))
+            is_closed = address.endswith(
+                ("/ask", "/figure", "/replay", "/discussion", "/claims.csv")
+            )
             assert response.status_code == 200 or is_closed or is_failing, address
 
 
