@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.definitions import grippers, walkers
 from tests.support.patience import wait_for
-from tests.support.site import EVOSITE, children, environment, evosite
+from tests.support.site import EVOSITE, SLOW_WORKERS, children, environment, evosite, slow_down
 
-DEFINITION = walkers(population=8, generations=5, trial_seconds=10, learning_trials=6)
+DEFINITION = walkers(population=8, generations=10, trial_seconds=2, learning_trials=6)
 RESULTS = ("samples.csv", "individuals.csv")
 
 
@@ -45,9 +45,10 @@ def undisturbed(file):
 def test_two_workers_a_killed_one_and_ctrl_c_change_nothing(file, undisturbed, tmp_path):
     data, arguments = tmp_path / "data", ["run", file, "--out", tmp_path, "--workers", "2"]
     variables = {"EVOSITE_LEASE_SECONDS": "2"}
+    slow_down(data, 15)  # so that it is far from its end when it is stopped
     process = subprocess.Popen(
         [*EVOSITE, *arguments],
-        env=environment(data, **variables),
+        env=environment(data, **variables, **SLOW_WORKERS),
         stderr=subprocess.PIPE,
         text=True,
     )

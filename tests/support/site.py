@@ -38,6 +38,12 @@ def evosite(data, *arguments, **variables):
     )
 
 
+def slow_down(data, times):
+    """From their next job on, `SLOW_WORKERS` take that many times as long, mostly asleep."""
+    data.mkdir(exist_ok=True)
+    (data / "slowness").write_text(str(times))
+
+
 def children(process, kind):
     """The supervisor's live children of one kind."""
     found = []
@@ -106,8 +112,7 @@ class Site:
         return self.process.wait(PATIENCE_SECONDS)
 
     def slow_down(self, times):
-        """From their next job on, `SLOW_WORKERS` take that many times as long, mostly asleep."""
-        (self.data / "slowness").write_text(str(times))
+        slow_down(self.data, times)
 
     def cookie(self, kind):
         """The name and value of "sessionid" or "csrftoken", to whose name each site adds."""

@@ -31,10 +31,10 @@ def slowed(work):
     return work_slowly
 
 
-child = sys.orig_argv[-1] if "evosite.children" in sys.orig_argv else None
-if child == "compiler":
+is_child = "evosite.children" in sys.orig_argv
+if is_child and "compiler" in sys.orig_argv:
     os._exit(0)  # `warm_up` has done its work, and other sites of the tests run the real one
-if child == "worker":
+if is_child and "worker" in sys.orig_argv:
     from evosite.cli import configure
 
     configure()
