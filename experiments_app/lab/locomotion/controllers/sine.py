@@ -72,7 +72,7 @@ class Sine(Controller):
         return {"oscillators": oscillators, "connections": connections, "feedback": self.feedback}
 
     def methods(self) -> str:
-        feedback = "with touch-sensor feedback" if self.feedback else "running open-loop"
+        feedback = "with feedback from any touch sensors" if self.feedback else "running open-loop"
         return f"Each hinge was driven by an oscillator, {feedback}."
 
 
