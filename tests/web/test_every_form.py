@@ -78,6 +78,7 @@ ONLY_SHOWS_A_FORM = {"new/file"}
 SCRIPTS = {
     "new/estimate",
     ASSIGNMENT + "attempt/estimate",
+    ASSIGNMENT + "figure",
     MEMBERS + ROBOT + "ask",
     SHARED + ROBOT + "ask",
 }

@@ -120,6 +120,7 @@ GROUPS = {
     ASSIGNMENT + "attempts.csv": {"GET": LEAD},
     ASSIGNMENT + "attempt/": {"GET": CLASS, "POST": CLASS},
     ASSIGNMENT + "attempt/estimate": {"POST": CLASS},
+    ASSIGNMENT + "figure": {"POST": CLASS},
     ASSIGNMENT + "edit/": {"GET": LEAD, "POST": LEAD},
     ASSIGNMENT + "delete/": {"GET": LEAD, "POST": LEAD},
     **{route: {"GET": CLASS} for route in OF_THE_LEADERBOARD},

@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from ...access import find_access, needs_member
 from ...findings.form import ViewForm
 from ...findings.pooled import Pool
 from ...guards.costly import costly
 from ...models import Assignment, Member, Run
+from ..figures import saved
 from ..findings import file_of, findings_context, findings_data
 from .results import heading, open_assignment
 
@@ -39,7 +41,8 @@ def findings(request: HttpRequest, member: Member, assignment_id: int) -> HttpRe
     context = {
         "access": Addresses(assignment),
         "study": assignment.definition.study,
-        "page": {"base": base} | findings_data(found, assignment.name, {}),
+        "page": {"base": base, "csrf": get_token(request)}
+        | findings_data(found, assignment.name, {}),
         **findings_context(found, form, base, {}),
     }
     return render(request, "groups/findings.html", heading(member, assignment) | context)
@@ -55,6 +58,13 @@ def findings_file(
     pool = Pool(assignment)
     form = ViewForm(request, pool.metrics, pool.first_metric)
     return file_of(request, form, pool.findings, assignment.name, name)
+
+
+@require_POST
+@costly
+@needs_member()
+def figure(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
+    return saved(request, open_assignment(member, assignment_id).name, Run.objects.none())
 
 
 @require_safe

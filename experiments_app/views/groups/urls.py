@@ -10,6 +10,7 @@ of_assignment = [
     path("attempts.csv", results.attempts_csv, name="attempts-csv"),
     path("findings/", findings.findings, name="findings"),
     path("findings/<str:name>", findings.findings_file, name="findings-file"),
+    path("figure", for_scripts(findings.figure)),
     path("runs/<int:run_id>/", findings.run),
     path("runs/<int:run_id>/robots/<int:number>/", findings.run),
     path("race/", race.race, name="race"),
