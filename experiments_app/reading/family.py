@@ -12,6 +12,9 @@ def family_tree(run: Run) -> Json:
         raise InputError(family.NO_FAMILY)
     metric = pictures.headline_metric(study, run.condition.settings)
     rows = run.individuals.values_list("number", "born", "score", "metrics", "parents")
-    robots = [Individual(number, born, {}, *rest) for number, born, *rest in rows]
+    robots = [
+        Individual(number, born, {}, score, metrics, parents)
+        for number, born, score, metrics, parents in rows
+    ]
     figure = family.draw_family(robots, metric, run_id=run.pk, champion=run.champion)
     return style.with_run(figure, run.pk, run.condition.name, run.replicate)

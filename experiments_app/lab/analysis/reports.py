@@ -87,7 +87,7 @@ def tests_table(metric: Metric, groups: Sequence[Group], tests: Sequence[Compari
         ]
         for test in tests
     ]
-    each = f", with {counted(*sizes, 'run')} a side" if len(sizes) == 1 else ""
+    each = f", with {counted(min(sizes), 'run')} a side" if len(sizes) == 1 else ""
     caption = (
         f"{axis_title(metric)} at the end of each run: exact two-sided Mann-Whitney tests{each}. "
         "δ is +1 if every first run ends above every second run."

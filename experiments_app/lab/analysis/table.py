@@ -90,7 +90,7 @@ class Table:
             for place, column in enumerate(self.columns)
             if column.heading
         ]
-        on_scale = defaultdict(list)
+        on_scale: dict[str | int, list[float]] = defaultdict(list)
         for _, scale, cells in shown:
             on_scale[scale] += (number for cell in cells for number in _numbers(cell))
         formats = {scale: notation.even_format(numbers) for scale, numbers in on_scale.items()}

@@ -74,13 +74,8 @@ def axis_title(layout: Json, letter: str) -> str:
 
 
 def shade_title(figure: Json) -> str:
-    traces = figure["data"]
-    owners = [
-        figure["layout"].get("coloraxis", {}),
-        *traces,
-        *(t.get("marker", {}) for t in traces),
-    ]
-    return next(filter(None, (title_of(owner.get("colorbar", {})) for owner in owners)), "")
+    bars = (trace.get("marker", trace).get("colorbar", {}) for trace in figure["data"])
+    return next(filter(None, map(title_of, bars)), "")
 
 
 def _named(row: _Row, trace: Json, layout: Json) -> _Row:
@@ -88,8 +83,6 @@ def _named(row: _Row, trace: Json, layout: Json) -> _Row:
 
     def name(letter: str, place: Any) -> Any:
         axis = layout.get(f"{letter}axis{trace.get(f'{letter}axis', letter)[1:]}", {})
-        if isinstance(place, str):
-            return whole(place)
         ticks, labels = axis.get("tickvals"), axis.get("ticktext")
         if place is None or not labels or ticks != list(range(len(labels))):
             return place
@@ -115,16 +108,10 @@ def _rows(trace: Json) -> Iterator[_Row]:
 
 
 def _cells(trace: Json, quantity: str) -> Iterator[_Row]:
-    def middles(places: list[Any], count: int) -> list[Any]:
-        if len(places) == count:
-            return places
-        return [_short((places[k] + places[k + 1]) / 2) for k in range(count)]  # they were edges
-
-    cells = trace["z"]
-    for row, y in enumerate(middles(trace["y"], len(cells))):
-        for column, x in enumerate(middles(trace["x"], len(cells[row]))):
-            if (value := cells[row][column]) is not None:
-                opens = trace["customdata"][row][column] if "customdata" in trace else None
+    for y, values in enumerate(trace["z"]):
+        for x, value in enumerate(values):
+            if value is not None:
+                opens = trace["customdata"][y][x] if "customdata" in trace else None
                 yield _Row(quantity, x, y, value, *_address(opens))
 
 
@@ -135,27 +122,17 @@ def _points(trace: Json, quantity: str) -> Iterator[_Row]:
     shades = colours if isinstance(colours, list) else [None] * count
     for x, y, shade, address in zip(trace["x"], trace["y"], shades, opens, strict=True):
         if y is not None:
-            yield _Row(
-                quantity, x, y, None if isinstance(shade, str) else shade, *_address(address)
-            )
-    for letter in "xy":
-        if not (bar := trace.get(f"error_{letter}")):
-            continue
+            value = None if isinstance(shade, str) else shade
+            yield _Row(quantity, x, y, value, *_address(address))
+    if bar := trace.get("error_y"):
         reaches = bar.get("arrayminus", bar["array"]), bar["array"]
         for x, y, down, up in zip(trace["x"], trace["y"], *reaches, strict=True):
-            middle = {"x": x, "y": y}
-            if None not in (middle[letter], down, up):
-                for end, reach in (("low", -down), ("high", up)):
-                    yield _Row(
-                        f"{quantity} {end}", **middle | {letter: _short(middle[letter] + reach)}
-                    )
+            if None not in (y, down, up):
+                for end, limit in (("low", y - down), ("high", y + up)):
+                    yield _Row(f"{quantity} {end}", x, float(f"{limit:.6g}"))
 
 
-def _address(customdata: Any) -> list[int]:
+def _address(customdata: Any) -> tuple[int | None, int | None]:
     """The run and the robot that a point opens, as far as it opens any."""
-    start = customdata[:2] if isinstance(customdata, list) else []
-    return start if all(isinstance(each, int) for each in start) else []
-
-
-def _short(value: float) -> float:
-    return float(f"{value:.6g}")
+    run_id, number, *_ = *(customdata or ()), None, None
+    return run_id, number

@@ -13,7 +13,9 @@ from .robots import SCALE, STAR_SIZE
 MOST_BRANCHES = 70
 NO_FAMILY = "this study stores only champions, so a run has no family tree"
 X_TITLE = "Generation"
+CHAMPION = style.colour(5)
 
+Place = tuple[int, int]  # a generation and a row
 Branch = list[Individual]  # each is the first parent of the next
 
 
@@ -50,66 +52,32 @@ def draw_family(
     drawn = [robot for branch in branches for robot in branch]
     line = branches[0] if champion in by_number else []
 
-    def points(shown: Sequence[Individual], name: str, marker: Json) -> Json:
-        return {
-            "type": "scatter",
-            "mode": "markers",
-            "name": name,
-            "x": [robot.born for robot in shown],
-            "y": [rows[robot.number] for robot in shown],
-            "customdata": [[run_id, robot.number] for robot in shown],
-            "marker": marker,
-            "hovertemplate": f"{name} %{{customdata[1]}}<br>Generation %{{x}}<extra></extra>",
-            "showlegend": False,
-        }
-
-    def lines(name: str, paths: Iterable[Sequence[tuple[int, int]]], **look: object) -> Json:
-        corners = [corner for path in paths for corner in (*path, (None, None))]
-        return {
-            **{"type": "scatter", "mode": "lines", "name": name, "hoverinfo": "skip"},
-            **{"x": [x for x, _ in corners], "y": [y for _, y in corners], "line": look},
-        }
-
-    def stem(branch: Branch) -> list[tuple[int, int]]:
+    def stem(branch: Branch) -> list[Place]:
         row, parent = rows[branch[0].number], parents.get(branch[0].number)
         fork = [(parent.born, rows[parent.number]), (parent.born, row)] if parent else []
         return [*fork, (branch[0].born, row), (branch[-1].born, row)]
 
-    traces = [lines("Descent", map(stem, branches), color=style.NEUTRAL, width=1, dash="solid")]
     crossings = [
         [(by_number[mate].born, rows[mate]), (robot.born, rows[robot.number])]
         for robot in line
         for mate in robot.parents[1:]
         if mate in rows
     ]
+    traces = [_lines("Descent", map(stem, branches), style.NEUTRAL, 1)]
     if line:
-        look = {"color": style.colour(5)}
-        traces.append(lines("The champion's line", [stem(line)], **look, width=3, dash="solid"))
-        traces += [lines("Its other parents", crossings, **look, width=1, dash="dot")] * bool(
-            crossings
-        )
-    values = style.numbers([robot.metrics.get(metric.key) for robot in drawn])
-    title = {"text": style.plain(style.axis_title(metric)), "side": "right"}
-    marker = {
-        "size": 8 if len(drawn) < 150 and len(branches) < 40 else 5,
-        "color": [style.NEUTRAL if value is None else value for value in values],
-        "colorscale": SCALE,
-        "colorbar": {"title": title, "thickness": 10, "outlinewidth": 0},
-    }
-    columns = {title["text"]: values, X_TITLE: [robot.born for robot in drawn]}
-    columns["parents"] = [" ".join(map(str, robot.parents)) for robot in drawn]
-    traces.append(
-        points(drawn, "Robot", marker) | {"meta": style.tag("Robot", "robot") | {"values": columns}}
-    )
+        traces.append(_lines("The champion's line", [stem(line)], CHAMPION, 3))
+    if crossings:
+        traces.append(_lines("Its other parents", crossings, CHAMPION, 1, "dot"))
+    size = 8 if len(drawn) < 150 and len(branches) < 40 else 5
+    traces.append(_points("Robot", drawn, rows, run_id) | _shaded(drawn, metric, size))
     notes = ["Each robot hangs from its first parent."]
     if line:
-        star = {"symbol": "star", "size": STAR_SIZE, "color": style.colour(5)}
-        traces.append(points(line[-1:], "Champion", star))
+        star = {"symbol": "star", "size": STAR_SIZE, "color": CHAMPION}
+        traces.append(_points("Champion", line[-1:], rows, run_id) | {"marker": star})
         notes.append("The star is the champion.")
     if len(drawn) < len(by_number):
-        notes.append(
-            f"The {len(branches)} longest branches: {len(drawn):,} of {len(by_number):,} robots."
-        )
+        kept = f"{len(drawn):,} of {len(by_number):,} robots"
+        notes.append(f"The {len(branches)} longest branches: {kept}.")
     last = max(robot.born for robot in drawn)
     return style.figure(
         traces,
@@ -120,6 +88,50 @@ def draw_family(
         uirevision="family",
         meta={"subject": "Family tree"},
     )
+
+
+def _lines(
+    name: str, paths: Iterable[Sequence[Place]], colour: str, width: int, dash: str = "solid"
+) -> Json:
+    corners = [corner for path in paths for corner in (*path, (None, None))]
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": name,
+        "x": [x for x, _ in corners],
+        "y": [y for _, y in corners],
+        "line": {"color": colour, "width": width, "dash": dash},
+        "hoverinfo": "skip",
+    }
+
+
+def _points(name: str, robots: Sequence[Individual], rows: Mapping[int, int], run_id: int) -> Json:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [robot.born for robot in robots],
+        "y": [rows[robot.number] for robot in robots],
+        "customdata": [[run_id, robot.number] for robot in robots],
+        "hovertemplate": f"{name} %{{customdata[1]}}<br>Generation %{{x}}<extra></extra>",
+        "showlegend": False,
+    }
+
+
+def _shaded(robots: Sequence[Individual], metric: Metric, size: int) -> Json:
+    values = style.numbers([robot.metrics.get(metric.key) for robot in robots])
+    title = style.plain(style.axis_title(metric))
+    columns = {
+        title: values,
+        X_TITLE: [robot.born for robot in robots],
+        "parents": [" ".join(map(str, robot.parents)) for robot in robots],
+    }
+    marker = {
+        "size": size,
+        "color": [style.NEUTRAL if value is None else value for value in values],
+        "colorscale": SCALE,
+        "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 10, "outlinewidth": 0},
+    }
+    return {"marker": marker, "meta": style.tag("Robot", "robot") | {"values": columns}}
 
 
 def _branches(

@@ -19,7 +19,7 @@ MOST = {
 _COUNTED_AS = {
     **dict.fromkeys(("data", "q1"), "traces"),
     **dict.fromkeys(("shapes", "annotations", "images"), "marks"),
-    **dict.fromkeys(("tickvals", "categoryarray"), "labels"),
+    "tickvals": "labels",
     **dict.fromkeys(("text", "ticktext", "name", "panel"), "characters of text"),
     "source": "characters of pictures",
 }
@@ -29,12 +29,7 @@ def check_size(figure: Json) -> None:
     counts = Counter({"panels": sum(key.startswith("xaxis") for key in figure["layout"])})
     for kind, count in _parts(figure, ""):
         counts[kind] += count
-    names = set()
-    for trace in figure["data"]:
-        points = len(trace.get("x", ()))
-        counts["marks"] += points * (trace.get("type") == "bar" or "text" in trace.get("mode", ""))
-        names |= {place for key in "xy" for place in trace.get(key, ()) if isinstance(place, str)}
-    counts.update({"labels": len(names), "characters of text": sum(map(len, names))})
+    counts["marks"] += sum(len(t["text"]) for t in figure["data"] if "text" in t.get("mode", ""))
     for kind, most in MOST.items():
         if counts[kind] > most:
             raise InputError(f"a saved figure can have {most:,} {kind}; this has {counts[kind]:,}")

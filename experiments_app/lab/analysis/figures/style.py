@@ -109,7 +109,7 @@ def hover_value(metric: Metric, variable: str) -> str:
     return f"{plain(metric.label)}: %{{{variable}:,.4~r}} {plain(metric.unit)}"
 
 
-def numbers(values: ArrayLike) -> list[Any]:
+def numbers(values: ArrayLike | Sequence[Any]) -> list[Any]:
     """Short numbers for JSON: six significant digits, whole ones in full, and None for NaN."""
     array = np.asarray(values, dtype=float)
     defined = np.isfinite(array)

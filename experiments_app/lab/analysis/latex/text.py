@@ -91,7 +91,7 @@ def _character(character: str) -> str:
         return _KNOWN[character]
     if character.isascii() and character.isprintable():
         return character
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     if base.isascii() and base.isalpha() and accents and set(accents) <= _ACCENTS.keys():
         letter = r"\i" if base == "i" and accents[0] != "\u0323" else base
         for accent in accents:

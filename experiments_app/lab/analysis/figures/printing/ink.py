@@ -9,8 +9,10 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
 
 from ....core.records import Json
+from ...runs import Floats
 
 PER_PIXEL = 0.5  # a screen's chart is about twice as wide as a column
+LONGEST = 30  # of a stroke's width, a symbol or a shift
 INK, GRID = "#1a1a1a", "#e4e4e4"
 Colour = tuple[float, float, float, float]
 
@@ -68,33 +70,25 @@ def colour(css: str, opacity: float = 1.0) -> Colour:
     return red, green, blue, alpha * opacity
 
 
+def points(pixels: float) -> float:
+    return float(np.clip(PER_PIXEL * pixels, -LONGEST, LONGEST))
+
+
 def stroke(line: Json, default: str = INK, opacity: float = 1.0) -> dict[str, Any]:
     return {
         "color": colour(line.get("color", default), opacity),
-        "linewidth": min(PER_PIXEL * line.get("width", 2), 10),
+        "linewidth": points(line.get("width", 2)),
         "linestyle": DASHES.get(line.get("dash", "solid"), DASHES["dash"]),
     }
 
 
-def shading(owner: Json, values: Any) -> ScalarMappable:
-    """`owner` is a marker, a heatmap or a colour axis, and `values` are all that it colours."""
-    low, high, middle = (owner.get(f"z{k}", owner.get(f"c{k}")) for k in ("min", "max", "mid"))
-    defined = np.asarray(values, dtype=float)
-    defined = defined[np.isfinite(defined)] if np.isfinite(defined).any() else np.zeros(1)
-    if low is None or high is None:
-        low, high = defined.min(), defined.max()
-        if middle is not None:
-            reach = max(high - middle, middle - low)
-            low, high = middle - reach, middle + reach
+def shading(owner: Json, values: Floats) -> ScalarMappable:
+    """`owner` is a marker or a heat map, and `values` are what it colours."""
+    low, high = owner.get("zmin", np.nanmin(values)), owner.get("zmax", np.nanmax(values))
     if low == high:
         low, high = low - 0.5, high + 0.5
-    stops = owner.get("colorscale")
-    if not isinstance(stops, list):
-        return ScalarMappable(Normalize(low, high), "viridis")
-    scale = LinearSegmentedColormap.from_list("", [(at, colour(css)) for at, css in stops], 128)
-    return ScalarMappable(
-        Normalize(low, high), scale.reversed() if owner.get("reversescale") else scale
-    )
+    stops = [(at, colour(css)) for at, css in owner["colorscale"]]
+    return ScalarMappable(Normalize(low, high), LinearSegmentedColormap.from_list("", stops, 128))
 
 
 def readable_on(ground: Sequence[float]) -> str:

@@ -26,9 +26,6 @@ THINNEST = 0.12
 def mark(axes: Axes, plot: Plot) -> None:
     for shape in plot.shapes:
         frame = _frame(axes, shape)
-        if "fillcolor" in shape:
-            shade = ink.colour(shape["fillcolor"], shape.get("opacity", 1))
-            axes.fill(shape["x"], shape["y"], color=shade, linewidth=0, transform=frame, zorder=0.9)
         line = ink.stroke(shape.get("line", {}))
         axes.add_line(Line2D(shape["x"], shape["y"], transform=frame, zorder=ABOVE_TRACES, **line))
     for note in plot.annotations:
@@ -46,15 +43,15 @@ def _is_of_data(part: Json, letter: str) -> bool:
 
 def _annotate(axes: Axes, note: Json, is_on_its_side: bool) -> None:
     # On a logarithmic axis, Plotly places a note by its logarithm.
-    point = [
+    x, y = (
         10 ** note[letter] if scale == "log" and _is_of_data(note, letter) else note[letter]
         for letter, scale in (("x", axes.get_xscale()), ("y", axes.get_yscale()))
-    ]
+    )
     anchors = {"auto": "center", "middle": "center"}
     axes.annotate(
         lettering.text(note["text"]),
-        point,
-        [0.6 * np.clip(note.get(key, 0), -100, 100) for key in ("xshift", "yshift")],
+        (x, y),
+        (ink.points(note.get("xshift", 0)), ink.points(note.get("yshift", 0))),
         xycoords=_frame(axes, note),
         textcoords="offset points",
         ha=anchors.get(side := note.get("xanchor", "auto"), side),
@@ -64,7 +61,7 @@ def _annotate(axes: Axes, note: Json, is_on_its_side: bool) -> None:
         zorder=ABOVE_TRACES,
     )
     if _is_of_data(note, "x") and _is_of_data(note, "y"):
-        axes.update_datalim([point])
+        axes.update_datalim([(x, y)])
 
 
 class Picture:

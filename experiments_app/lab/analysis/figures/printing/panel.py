@@ -6,9 +6,8 @@ from itertools import count
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.cm import ScalarMappable
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullFormatter
-from matplotlib.transforms import Affine2D, ScaledTranslation, blended_transform_factory
+from matplotlib.transforms import Bbox
 
 from ....core.records import Json
 from ...runs import Floats
@@ -22,6 +21,7 @@ NAMES_SHARE = 0.42  # of a panel's width, for names down its side
 MOST_UPRIGHT_LINES = 4
 SMALLEST_TYPE = 5.0
 TALLEST = 190
+BAR = 6  # a colour bar's thickness, and its distance
 
 
 class _EvenDecimals(Formatter):
@@ -49,14 +49,14 @@ class Panel:
         plot: Plot,
         width: float,  # with its labels
         pens: Mapping[str, ink.Pen],
-        shared_shading: tuple[Json, ScalarMappable] | None,
     ) -> None:
         if plot.can_turn and not _stand_upright(plot.x, width - AXIS_ROOM):
             plot = plot.turned()
         self.axes, self.plot = axes, plot
+        self._sheet_width = axes.figure.bbox.width  # it is still at one dot to a point
         axes.set_xscale("log" if plot.x.get("type") == "log" else "linear")
         axes.set_yscale("log" if plot.y.get("type") == "log" else "linear")
-        self._painter = Painter(axes, pens, shared_shading)
+        self._painter = Painter(axes, pens)
         self.samples = self._painter.paint(plot.traces)
         marks.mark(axes, plot)
         self._pictures = [marks.Picture(axes, image) for image in plot.images]
@@ -69,27 +69,25 @@ class Panel:
         axes.set_xlim(_limits(plot.x, axes.get_xlim()))
         axes.set_ylim(_limits(plot.y, axes.get_ylim()))
         self._bar: Axes | None = None
+        self._add_colour_bar()
 
-    def add_colour_bar(self) -> None:
-        if not self._painter.shading:
+    def _add_colour_bar(self) -> None:
+        if not self._painter.colour_bar:
             return
-        look, scale = self._painter.shading
-        axes, figure = self.axes, self.axes.figure
-        # Points to the right of the plot, and shares of its height.
-        beside = (
-            Affine2D().scale(1 / 72)
-            + figure.dpi_scale_trans
-            + ScaledTranslation(1, 0, axes.transAxes)
-        )
-        frame = blended_transform_factory(beside, axes.transAxes)
-        self._bar = axes.inset_axes((6, 0, 6, 1), transform=frame)
-        bar = figure.colorbar(scale, cax=self._bar)
+        _, scale = self._painter.colour_bar
+        axes = self.axes
+        self._bar = axes.inset_axes((1, 0, 0.1, 1))
+        bar = axes.figure.colorbar(scale, cax=self._bar)
+        self._bar.set_axes_locator(self._beside)
         assert bar.solids
         bar.solids.set(rasterized=False, edgecolor="face", linewidth=0.1)
         bar.outline.set_linewidth(0.4)
         bar.formatter, bar.locator = _EvenDecimals(), MaxNLocator(5, steps=[1, 2, 5, 10])
-        if "ticktext" in look:
-            bar.set_ticks(look["tickvals"], labels=list(map(lettering.text, look["ticktext"])))
+
+    def _beside(self, *_: object) -> Bbox:
+        """The colour bar's place on the sheet."""
+        plot, thickness = self.axes.get_position(), BAR / self._sheet_width
+        return Bbox.from_bounds(plot.x1 + thickness, plot.y0, thickness, plot.height)
 
     def height(self, width: float) -> float:
         """Of the plot alone, when it is `width` wide."""
@@ -143,9 +141,11 @@ class Panel:
                 size=SMALL if is_upright else np.clip(slot, SMALLEST_TYPE, SMALL),
                 multialignment="center" if is_upright else "right",
             )
-        if self._bar and self._painter.shading:
+        if self._bar and self._painter.colour_bar:
             self._bar.set_ylabel(
-                lettering.wrapped(lettering.title(self._painter.shading[0]), max(height, 70), LARGE)
+                lettering.wrapped(
+                    lettering.title(self._painter.colour_bar[0]), max(height, 70), LARGE
+                )
             )
         self._fit_cells(width, height)
         for picture in self._pictures:
@@ -156,7 +156,7 @@ class Panel:
         texts = set(self.axes.texts) - set(self._painter.cell_texts)
         whole = self.axes.get_tightbbox(bbox_extra_artists=[*texts, *self.axes.child_axes])
         assert whole
-        return np.maximum((whole.extents - self.axes.bbox.extents) * (-1, -1, 1, 1), 0)
+        return np.maximum(np.subtract(whole.extents, self.axes.bbox.extents) * (-1, -1, 1, 1), 0)
 
     def _fit_cells(self, width: float, height: float) -> None:
         """Numbers that could not be read are left to the colours."""

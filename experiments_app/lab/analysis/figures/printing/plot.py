@@ -29,10 +29,9 @@ class Plot:
 
     @property
     def can_turn(self) -> bool:
-        """Boxes and bars read as well lying down. Lines and maps do not."""
+        """Boxes and points read as well lying down. Lines and maps do not."""
         return not self.y.get("ticktext") and all(
-            trace.get("type") in ("box", "bar") or trace.get("mode") == "markers"
-            for trace in self.traces
+            trace.get("type") == "box" or trace.get("mode") == "markers" for trace in self.traces
         )
 
     def turned(self) -> Self:
@@ -63,33 +62,16 @@ def _plot(figure: Json, suffix: str) -> Plot:
 
     notes = own(layout.get("annotations", ()), "xref")
     titles = [note for note in notes if "domain" in note.get("yref", "") and note["y"] >= 1]
-    traces = [trace for trace in own(figure["data"], "xaxis") if trace.get("visible", True) is True]
-    x, traces = _numbered(layout.get(f"xaxis{suffix}", {}), traces, "x")
-    y, traces = _numbered(layout.get(f"yaxis{suffix}", {}), traces, "y")
+    traces = own(figure["data"], "xaxis")
     return Plot(
         suffix,
         titles[0]["text"] if titles else layout.get("meta", {}).get("panel", ""),
-        x,
-        y,
+        layout.get(f"xaxis{suffix}", {}),
+        layout.get(f"yaxis{suffix}", {}),
         traces,
         [_with_corners(shape) for shape in own(layout.get("shapes", ()), "xref")],
         [note for note in notes if note not in titles and note.get("text", "").strip()],
         own(layout.get("images", ()), "xref"),
-    )
-
-
-def _numbered(axis: Json, traces: list[Json], letter: str) -> tuple[Json, list[Json]]:
-    """An axis of words becomes one of numbers with those words as its labels."""
-    values = [value for trace in traces for value in trace.get(letter, ())]
-    if axis.get("type") != "category" and not any(isinstance(value, str) for value in values):
-        return axis, traces
-    names = list(dict.fromkeys([*axis.get("categoryarray", ()), *values]))
-    places = {name: place for place, name in enumerate(names)}
-    given = dict(zip(axis.get("tickvals", ()), axis.get("ticktext", ()), strict=False))
-    labels = [given.get(name, given.get(place, name)) for name, place in places.items()]
-    return (
-        axis | {"type": "linear", "tickvals": list(places.values()), "ticktext": labels},
-        [trace | {letter: [places[value] for value in trace.get(letter, ())]} for trace in traces],
     )
 
 
@@ -98,10 +80,7 @@ def _with_corners(shape: Json) -> Json:
     if shape["type"] == "path":
         numbers = [float(each) for each in re.findall(r"-?[\d.]+(?:e[+-]?\d+)?", shape["path"])]
         return shape | {"x": numbers[::2], "y": numbers[1::2]}
-    x0, x1, y0, y1 = (shape[key] for key in ("x0", "x1", "y0", "y1"))
-    if shape["type"] == "rect":
-        return shape | {"x": [x0, x1, x1, x0, x0], "y": [y0, y0, y1, y1, y0]}
-    return shape | {"x": [x0, x1], "y": [y0, y1]}
+    return shape | {"x": [shape["x0"], shape["x1"]], "y": [shape["y0"], shape["y1"]]}
 
 
 def _swapped(part: Json) -> dict[str, Any]:

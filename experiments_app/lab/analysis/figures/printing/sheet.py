@@ -42,6 +42,9 @@ LOOK: dict[str, Any] = {
             **{"minor.size": 1.2, "minor.width": 0.35},
         }.items()
     },
+    **{"legend.frameon": False, "legend.borderpad": 0, "legend.borderaxespad": EDGE / SMALL},
+    **{"legend.handlelength": LEGEND_SAMPLE / SMALL, "legend.handletextpad": 0.5},
+    **{"legend.columnspacing": LEGEND_GAP / SMALL, "legend.labelspacing": 0.3},
     "lines.solid_capstyle": "butt",  # a thick line ends where its numbers do
     "text.parse_math": False,  # a name with two dollar signs is no formula
     "text.hinting": "no_hinting",  # so that text measures the same at any resolution
@@ -78,12 +81,10 @@ def _sheet(figure: Json, width: float, columns: int) -> Figure:
     across = _across(len(parts), layout.get("meta", {}).get("across", 0), columns)
     share = (width - 2 * EDGE - GAP * (across - 1)) / across
     keyed = _in_legend(figure)
-    pens, shading = ink.pens(list(keyed.values())), _shared_shading(figure)
-    panels = [Panel(sheet.add_axes((0, 0, 1, 1)), plot, share, pens, shading) for plot in parts]
-    _match_ranges(panels)
-    for panel in [panels[across - 1]] if shading else panels:
-        panel.add_colour_bar()
-    legend = _legend(sheet, panels, keyed, width - 2 * EDGE)
+    pens = ink.pens(list(keyed.values()))
+    panels = [Panel(sheet.add_axes((0, 0, 1, 1)), plot, share, pens) for plot in parts]
+    title = lettering.title(layout.get("legend", {}))
+    legend = _legend(sheet, panels, keyed, title, width - 2 * EDGE)
     below = legend.get_window_extent().height + GAP / 2 if legend else 0
     _arrange(sheet, [panels[k : k + across] for k in range(0, len(panels), across)], width, below)
     return sheet
@@ -110,31 +111,10 @@ def _in_legend(figure: Json) -> dict[str, Json]:
     return keyed
 
 
-def _shared_shading(figure: Json) -> tuple[Json, Any] | None:
-    if (axis := figure["layout"].get("coloraxis")) is None:
-        return None
-    owners = (trace if "z" in trace else trace.get("marker", {}) for trace in figure["data"])
-    values = [
-        np.ravel(np.array(o.get("z", o.get("color")), float)) for o in owners if "coloraxis" in o
-    ]
-    return axis, ink.shading(axis, np.concatenate([[], *values]))
-
-
-def _match_ranges(panels: Sequence[Panel]) -> None:
-    for letter in "xy":
-        if any("matches" in getattr(panel.plot, letter) for panel in panels):
-            ends = np.array([getattr(panel.axes, f"get_{letter}lim")() for panel in panels])
-            whole = (
-                (ends.min(), ends.max()) if ends[0, 0] < ends[0, 1] else (ends.max(), ends.min())
-            )
-            for panel in panels:
-                getattr(panel.axes, f"set_{letter}lim")(whole)
-
-
 def _legend(
-    sheet: Figure, panels: Sequence[Panel], keyed: dict[str, Json], width: float
+    sheet: Figure, panels: Sequence[Panel], keyed: dict[str, Json], title: str, width: float
 ) -> Legend | None:
-    samples = {
+    samples: dict[str, Any] = {
         ink.series_key(trace): tuple(sample)
         for panel in reversed(panels)
         for trace, sample in zip(panel.plot.traces, panel.samples, strict=True)
@@ -147,21 +127,16 @@ def _legend(
     widths = np.array([lettering.width(name) + beside for name in names])
 
     def fits(count: int) -> bool:
-        return (
-            sum(part.max() for part in np.array_split(widths, count)) + LEGEND_GAP * (count - 1)
-            <= width
-        )
+        columns = np.array_split(widths, count)
+        return sum(each.max() + LEGEND_GAP for each in columns) - LEGEND_GAP <= width
 
-    most = max((count for count in range(1, min(len(names), 8) + 1) if fits(count)), default=1)
     return sheet.legend(
         [samples[key] for key in shown],
         names,
-        ncols=most,
+        title=lettering.wrapped(title, width) or None,
+        ncols=max(filter(fits, range(1, min(len(names), 8) + 1)), default=1),
         loc="lower center",
-        frameon=False,
-        **{"handlelength": LEGEND_SAMPLE / SMALL, "handletextpad": 0.5, "scatteryoffsets": [0.5]},
-        **{"columnspacing": LEGEND_GAP / SMALL, "labelspacing": 0.3},
-        **{"borderpad": 0, "borderaxespad": EDGE / SMALL},
+        scatteryoffsets=[0.5],
     )
 
 

@@ -1,6 +1,7 @@
 // The replay taken apart, in step with the viewer.
 
 import { html } from "../../../dom.js";
+import { offerSaving } from "../../../figures/gait.js";
 import { Recording } from "../recording.js";
 import { pathMap } from "./path.js";
 import { awaitAnswer } from "./slots.js";
@@ -23,10 +24,10 @@ export function mountWalk({ slot, robot, description, viewer, pointer, replay })
     // The page fetches a replay only for a robot with a fitness, but one without may still have walked.
     if (robot.score === null) viewer.show({ answers: { replay: answer } });
     const recording = new Recording(answer);
-    slot("walk").append(
-      html("section", {}, pathMap(recording, description, clock)),
-      ...timelines(recording, description, pointer, clock),
-    );
+    const path = html("section", {}, pathMap(recording, description, clock));
+    const [angles, contacts] = timelines(recording, description, pointer, clock);
+    slot("walk").append(path, angles, contacts);
+    if (robot.run) offerSaving({ path, angles, contacts });
     slot("save-video").hidden = false;
   });
 }
