@@ -41,11 +41,13 @@ def figure_csv(figure: Json) -> str:
     }
     traces = [trace for trace in figure["data"] if "meta" in trace]
     drawn = [
-        (whole(trace["meta"]["series"]), _named(row, trace, layout))
+        (whole(trace["meta"]["series"]), _named(row, layout))
         for trace in traces
         for row in _rows(trace)
     ]
     titles = {key: axis_title(layout, key) for key in "xy"} | {"shade": shade_title(figure)}
+    if "ticktext" in layout.get("xaxis", {}) and not _names(layout["xaxis"]):
+        del titles["x"]  # its labels name clusters, and a point's place in one means nothing
     if any(trace["type"] == "heatmap" for trace in traces):
         titles = {key: title or key.replace("shade", "value") for key, title in titles.items()}
     given = dict.fromkeys(key for trace in traces for key in trace["meta"].get("values", ()))
@@ -78,17 +80,19 @@ def shade_title(figure: Json) -> str:
     return next(filter(None, map(title_of, bars)), "")
 
 
-def _named(row: _Row, trace: Json, layout: Json) -> _Row:
-    """Where an axis has names in place of numbers, so has the row."""
+def _names(axis: Json) -> list[str]:
+    """If its places 0, 1, 2… stand for names."""
+    labels = axis.get("ticktext", [])
+    return labels if axis.get("tickvals") == list(range(len(labels))) else []
 
-    def name(letter: str, place: Any) -> Any:
-        axis = layout.get(f"{letter}axis{trace.get(f'{letter}axis', letter)[1:]}", {})
-        ticks, labels = axis.get("tickvals"), axis.get("ticktext")
-        if place is None or not labels or ticks != list(range(len(labels))):
-            return place
-        return whole(labels[round(place)]) if round(place) in ticks else place
 
-    return row._replace(x=name("x", row.x), y=name("y", row.y))
+def _named(row: _Row, layout: Json) -> _Row:
+    def name(axis: str, place: Any) -> Any:
+        names = _names(layout.get(axis, {}))
+        is_named = place is not None and 0 <= round(place) < len(names)
+        return whole(names[round(place)]) if is_named else place
+
+    return row._replace(x=name("xaxis", row.x), y=name("yaxis", row.y))
 
 
 def _rows(trace: Json) -> Iterator[_Row]:

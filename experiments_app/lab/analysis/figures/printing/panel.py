@@ -1,6 +1,7 @@
 """One plot on paper: its axes, their labels and its colour bar, fitted to a width."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -52,6 +53,8 @@ class Panel:
     ) -> None:
         if plot.can_turn and not _stand_upright(plot.x, width - AXIS_ROOM):
             plot = plot.turned()
+        if _are_crowded_numbers(plot.x, width - AXIS_ROOM):
+            plot = replace(plot, x={key: plot.x[key] for key in plot.x if key != "tickvals"})
         self.axes, self.plot = axes, plot
         self._sheet_width = axes.figure.bbox.width  # it is still at one dot to a point
         axes.set_xscale("log" if plot.x.get("type") == "log" else "linear")
@@ -220,6 +223,13 @@ def _slot(axis: Json, width: float) -> float:
     return float(
         width * step / (np.ptp(axis["range"]) if "range" in axis else np.ptp(places) + step)
     )
+
+
+def _are_crowded_numbers(axis: Json, width: float) -> bool:
+    """The levels of a sweep make good ticks, until they touch."""
+    if "ticktext" in axis or len(ticks := axis.get("tickvals", ())) < 2:
+        return False
+    return max(map(lettering.width, _EvenDecimals().format_ticks(ticks))) > _slot(axis, width) - 2
 
 
 def _stand_upright(axis: Json, width: float) -> bool:

@@ -45,6 +45,7 @@ LOOK: dict[str, Any] = {
     **{"legend.frameon": False, "legend.borderpad": 0, "legend.borderaxespad": EDGE / SMALL},
     **{"legend.handlelength": LEGEND_SAMPLE / SMALL, "legend.handletextpad": 0.5},
     **{"legend.columnspacing": LEGEND_GAP / SMALL, "legend.labelspacing": 0.3},
+    "hatch.linewidth": 0.35,
     "lines.solid_capstyle": "butt",  # a thick line ends where its numbers do
     "text.parse_math": False,  # a name with two dollar signs is no formula
     "text.hinting": "no_hinting",  # so that text measures the same at any resolution

@@ -21,6 +21,7 @@ SYMBOLS_ON_A_LINE = 6
 STAGGER = 0.382  # of their spacing, so that lines which run together do not hide each other's
 SAME_WEIGHT = {"*": 1.5, "s": 0.9, "D": 0.85}  # sizes at which these look as large as a circle
 BOX = {"whislo": "lowerfence", "q1": "q1", "med": "median", "q3": "q3", "whishi": "upperfence"}
+HATCHES = ("", "/////", ".....", "xxxx", "\\" * 5, "-----", "|||||", "++++")  # of boxes in a legend
 MOST_WRITTEN_CELLS = 1_000
 
 
@@ -147,6 +148,9 @@ class Painter:
             whiskerprops=line,
             capprops=line,
         )
+        pen = self.pens.get(ink.series_key(trace), Pen())
+        for box in parts["boxes"]:
+            box.set_hatch(HATCHES[pen.place % len(HATCHES)])
         return parts["boxes"][:1]
 
     def _heat_map(self, trace: Json) -> list[Artist]:
