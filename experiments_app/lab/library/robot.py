@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from .. import catalog
-from ..analysis.figures import pictures
+from ..analysis.figures import gait, pictures
 from ..core.errors import InputError
+from ..core.film import Film
 from ..core.jobs import finish
 from ..core.records import Individual, Json
 from ..core.results import RunResult
@@ -128,10 +129,13 @@ class EvolvedRobot(Individual):
         self, start: float | None = None, end: float | None = None, frames: int = pictures.FRAMES
     ) -> Json:
         """A figure of its gait between two moments, by default of one cycle."""
-        study = self._checked_study()
         self._home.warn_of_other_versions()
-        replay = finish(study, study.question(self.settings, self._home.run.seed, self, REPLAY, {}))
-        return pictures.filmstrip(study.film(self.settings, self, replay), start, end, frames)
+        return pictures.filmstrip(self._film(), start, end, frames)
+
+    def chart(self, kind: str) -> Json:
+        """A figure of its walk's "path", its hinges' "angles" or its ground "contacts"."""
+        self._home.warn_of_other_versions()
+        return gait.gait_chart(self._film(), kind)
 
     def files(self) -> dict[str, str]:
         """What `text` and `save` can make of it: a label for each suffix."""
@@ -150,6 +154,11 @@ class EvolvedRobot(Individual):
         path = Path(path).expanduser()
         path.write_text(self.text(path.suffix), encoding="utf-8", newline="")
         return path
+
+    def _film(self) -> Film:
+        study = self._checked_study()
+        replay = finish(study, study.question(self.settings, self._home.run.seed, self, REPLAY, {}))
+        return study.film(self.settings, self, replay)
 
     def _checked_study(self) -> Study[Any]:
         """The robot may come from anyone's file, and compiled code trusts its genome."""
