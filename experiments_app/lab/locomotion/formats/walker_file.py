@@ -107,7 +107,8 @@ def from_document(document: Any) -> WalkerFile:
     controller, values = _brain(fields, str(settings.get("controller", "")))
     if controller:
         settings["controller"] = controller
-    controller, notes = controller or "sine", ()
+    controller = controller or "sine"
+    notes: tuple[str, ...] = ()
     if values is None:
         values = (
             as_parameters(STILL for _ in indices(body, "hinge")) if controller == "sine" else ()

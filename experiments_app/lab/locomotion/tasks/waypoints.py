@@ -42,8 +42,8 @@ class Waypoints(Task):
         for x, y, _ in walk.recording.positions.tolist():
             reached = reached_now(course, reached, x, y)
         # Up to the first point that it missed, less what it lacks of that one.
-        legs = pairwise((walk.start[:2], *course[: reached + 1]))
-        gained = sum(math.dist(*leg) for leg in legs)
+        places = [(walk.start[0], walk.start[1]), *course[: reached + 1]]
+        gained = sum(math.dist(*leg) for leg in pairwise(places))
         if reached < len(course):
             gained -= math.dist(walk.end[:2], course[reached])
         return CM_PER_M * gained / walk.seconds
