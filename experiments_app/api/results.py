@@ -12,6 +12,7 @@ from ninja.pagination import paginate
 from ..exchange.archive import archive_of
 from ..exchange.downloads import download, exported
 from ..lab.analysis import basis, statistics
+from ..lab.analysis.effects import Term, effects
 from ..lab.analysis.runs import find_metric
 from ..lab.core.records import Json
 from ..lab.core.results import Status
@@ -85,10 +86,21 @@ class Test(Schema):
     reading: str
 
 
+class Effect(Schema):
+    term: str = Field(description="A factor's key, or those of an interaction joined by “ × ”.")
+    p: float | None = Field(description="Null if it cannot be tested.")
+    p_holm: float | None
+    effect_size: float | None = Field(description="Partial η².")
+    difference: float | None = Field(description="Of means, where each factor has two levels.")
+    difference_interval: Interval = Field(description="95%.")
+    reading: str
+
+
 class Statistics(Schema):
     metric: str
     conditions: list[Summary]
     tests: list[Test]
+    effects: list[Effect] = Field(description="Of the settings that are fully crossed, if any.")
     cautions: list[str] = Field(description="On unlike scales, and on runs of other versions.")
     common_metric: str | None = Field(description="One on a single scale, if this one is not.")
 
@@ -137,6 +149,7 @@ def read_statistics(request: HttpRequest, experiment_id: int, metric: str = "") 
         "metric": chosen.key,
         "conditions": [_summary(group) for group in groups],
         "tests": [_test(test) for test in statistics.pairwise(groups)],
+        "effects": [_effect(term) for term in effects(results, chosen).terms],
         "cautions": list(basis.cautions(results, chosen)),
         "common_metric": common and common.key,
     }
@@ -152,6 +165,21 @@ def _summary(group: statistics.Group) -> Summary:
         mean=mean,
         mean_interval=interval,
         scale=group.basis.scale,
+    )
+
+
+def _effect(term: Term) -> Effect:
+    p, p_holm, size, value, *ends = _defined(
+        term.p, term.p_holm, term.effect_size, *term.difference
+    )
+    return Effect(
+        term=term.term,
+        p=p,
+        p_holm=p_holm,
+        effect_size=size,
+        difference=value,
+        difference_interval=ends,
+        reading=term.reading,
     )
 
 

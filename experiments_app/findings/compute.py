@@ -4,29 +4,32 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
+from math import comb
 from operator import attrgetter
 from typing import Any, Self, TypeVar
 
 from cachetools import TTLCache, cached
-from django.utils.text import slugify
 
-from ..lab.analysis import arms, basis, figures, reports, statistics, verdicts
+from ..lab.analysis import answer, basis, crossing, figures, methods, statistics
+from ..lab.analysis.effects import Effects, effects_among
+from ..lab.analysis.figures.by_factor import Grouping
 from ..lab.analysis.runs import find_metric
 from ..lab.core import blind
-from ..lab.core.claims import Arm
 from ..lab.core.records import Json, Metric
 from ..lab.core.results import Results
 from ..models import Condition, Experiment, Run
 from ..models.experiments import ACTIVE
 from ..reading.for_analysis import results_of
+from .charts import EACH, Charts, grouping_of
+from .paper import PaperPart
 
 LIVE_SECONDS = 2  # between builds while runs are going
 
 T = TypeVar("T")
 
-_built: TTLCache[Hashable, Any] = TTLCache(200, ttl=300)  # a page has about a dozen
+_built: TTLCache[Hashable, Any] = TTLCache(400, ttl=300)  # a page has about twenty
 _building = threading.Condition()  # those who ask during a build wait for that build
 
 
@@ -44,6 +47,9 @@ class Query:
     view: figures.View
     others: tuple[Condition, ...] = ()  # of other experiments
     is_blind: bool = False
+    colour: str = ""  # a factor's key; without one, the findings choose
+    panel: str = ""
+    whole_paper: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,8 +70,7 @@ class Findings:
     """What is costly is shared with all who ask about the same state of the same runs."""
 
     def __init__(self, origin: Origin, query: Query, is_live: bool) -> None:
-        self.is_live, self.view = is_live, query.view
-        self._origin, self._query = origin, query
+        self.is_live, self.query, self._origin = is_live, query, origin
         # A running experiment has many revisions a second, so there the clock decides.
         state = (
             time.monotonic() // LIVE_SECONDS
@@ -79,12 +84,12 @@ class Findings:
     @_shared()
     def own(self) -> Results:
         results = self._origin.read()
-        return blind.results(results) if self._query.is_blind else results
+        return blind.results(results) if self.query.is_blind else results
 
     @property
     @_shared()
     def elsewhere(self) -> dict[Experiment, Results]:
-        return _results_elsewhere(self._query.others)
+        return _results_elsewhere(self.query.others)
 
     @property
     @_shared()
@@ -104,7 +109,35 @@ class Findings:
     @property
     @_shared("metric")
     def tests(self) -> list[statistics.Comparison]:
-        return statistics.pairwise(self.groups)
+        """Those that the page shows. The effects say what thousands of pairs would only hide."""
+        if len(self.groups) > statistics.MOST_IN_PAIRS and not self.effects.obstacle:
+            return []
+        return statistics.readable_tests(self.groups)
+
+    @property
+    @_shared("metric")
+    def all_tests(self) -> list[statistics.Comparison]:
+        return self.tests if len(self.tests) == self.pairs else statistics.pairwise(self.groups)
+
+    @property
+    def pairs(self) -> int:
+        return comb(sum(group.n > 0 for group in self.groups), 2)
+
+    @property
+    @_shared()
+    def factors(self) -> list[crossing.Factor]:
+        """None for a mere pair of conditions."""
+        found = crossing.factors_of(self.results)
+        return found if crossing.is_more_than_a_pair(found) else []
+
+    @property
+    @_shared("metric")
+    def effects(self) -> Effects:
+        return effects_among(self.results, self.metric, self.factors, self.groups)
+
+    @property
+    def answer(self) -> list[str]:
+        return answer.in_words(self.effects, self.groups, self.tests)
 
     @property
     @_shared("metric")
@@ -117,25 +150,15 @@ class Findings:
         return basis.common_metric(self.results, self.metric)
 
     @property
-    @_shared()
-    def matches(self) -> dict[Arm, arms.Match]:
-        return arms.match_arms(self.results)
-
-    @property
-    @_shared()
-    def claims(self) -> list[verdicts.ClaimResult]:
-        return verdicts.judge(self.results)
-
-    @property
-    @_shared()
-    def departures(self) -> list[str]:
-        return arms.departures(self.results)
+    @_shared("query.whole_paper")
+    def paper(self) -> PaperPart:
+        return PaperPart(self.results, self.query.whole_paper)
 
     @property
     @_shared()
     def methods(self) -> list[str]:
         """A paragraph for each experiment."""
-        return [reports.methods(each) for each in (self.own, *self.elsewhere.values())]
+        return [methods.methods(each) for each in (self.own, *self.elsewhere.values())]
 
     @property
     def shares_seeds(self) -> bool:
@@ -143,54 +166,49 @@ class Findings:
         return len(set(seeds)) < len(seeds)
 
     @property
-    @_shared("view.robot_hours", "view.trial_seconds")
+    @_shared("query.whole_paper", "query.view.robot_hours", "query.view.trial_seconds")
     def paper_figures(self) -> list[tuple[str, dict[str, Json]]]:
-        """The title and the charts, by name, of each figure that has a condition to show."""
-        costs = {"robot_hours": self.view.robot_hours, "trial_seconds": self.view.trial_seconds}
-        drawn = []
-        for figure in self.results.study.paper.figures:
-            stem = slugify(figure.title.partition(":")[0])
-            charts = {
-                f"{stem}-{place}": figures.counterpart(self.results, panel, self.matches, **costs)
-                for place, panel in enumerate(figure.panels, 1)
-                if figures.can_draw(panel, self.matches)
-            }
-            if charts:
-                drawn.append((figure.title, charts))
-        return drawn
+        return self.paper.figures(self.query.view)
 
     @property
-    @_shared("metric", "view")
-    def curves(self) -> Json:
-        return figures.curves(self.results, self.metric, **asdict(self.view))
+    def grouping(self) -> Grouping | None:
+        chosen = self.query.colour, self.query.panel
+        return grouping_of(self.results, self.factors, self.groups, self.effects, *chosen)
 
     @property
-    @_shared("metric")
+    def can_group(self) -> bool:
+        """The few levels of a sole factor are its conditions, and best keep their names."""
+        return bool((grouping := self.grouping) and (grouping.factors[1:] or grouping.has_scale))
+
+    @property
+    def layout(self) -> Charts:
+        grouping = self.grouping if self.can_group and self.query.colour != EACH else None
+        return Charts(self.results, self.metric, self.groups, grouping)
+
+    @property
+    @_shared("metric", "query.colour", "query.panel")
+    def interaction(self) -> dict[str, Json]:
+        return {"effects": grouping.interaction(self.metric)} if (grouping := self.grouping) else {}
+
+    @property
+    @_shared("metric", "query.colour", "query.panel", "query.view")
+    def curves(self) -> dict[str, Json]:
+        """By name. Panels are "curves-1" and so on."""
+        return self.layout.curves(self.query.view)
+
+    @property
+    @_shared("metric", "query.colour", "query.panel")
     def finals(self) -> Json:
-        return figures.finals(self.results, self.metric)
+        return self.layout.finals()
 
     @property
     def charts(self) -> dict[str, Json]:
-        return {
-            "curves": self.curves,
-            "finals": self.finals,
-            **{name: chart for _, charts in self.paper_figures for name, chart in charts.items()},
-        }
+        of_paper = {name: each for _, charts in self.paper_figures for name, each in charts.items()}
+        return self.interaction | self.curves | {"finals": self.finals} | of_paper
 
-    def file(self, name: str) -> str | None:
-        """The text of a download."""
-        match name.rpartition("."):
-            case "summary", _, "csv":
-                return reports.summary_csv(self.metric, self.groups)
-            case "tests", _, "csv":
-                return reports.tests_csv(self.metric, self.tests)
-            case "tests", _, "tex":
-                return reports.tests_latex(self.metric, self.groups, self.tests)
-            case "claims", _, "csv":
-                return reports.claims_csv(self.claims)
-            case chart, _, "csv" if chart in self.charts:
-                return figures.figure_csv(self.charts[chart])
-        return None
+    def asking(self, **changes: Any) -> "Findings":
+        """Another view of the same runs."""
+        return Findings(self._origin, replace(self.query, **changes), self.is_live)
 
 
 def findings_of(experiment: Experiment, query: Query) -> Findings:

@@ -28,6 +28,10 @@ class ViewForm(forms.Form):
     single_runs = forms.BooleanField(required=False)
     robot_hours = forms.FloatField(label="Hours to build a robot", min_value=0, max_value=10_000)
     trial_seconds = forms.FloatField(label="Seconds per trial", min_value=0, max_value=1_000_000)
+    # Which factors there are shows only in the results; one that is not among them is passed over.
+    colour = forms.CharField(required=False, max_length=1_000)
+    panel = forms.CharField(required=False, max_length=1_000)
+    paper = forms.ChoiceField(required=False, choices=[("all", "all")])
 
     def __init__(self, request: HttpRequest, metrics: Sequence[Metric], first: str) -> None:
         self.defaults = {"metric": first, **asdict(figures.View())}
@@ -40,7 +44,9 @@ class ViewForm(forms.Form):
         self.is_valid()
         values = self.defaults | self.cleaned_data
         metric, others = values.pop("metric"), tuple(values.pop("others", ()))
-        return Query(metric, figures.View(**values), others)
+        colour, panel, paper = (values.pop(key, "") for key in ("colour", "panel", "paper"))
+        view = figures.View(**values)
+        return Query(metric, view, others, colour=colour, panel=panel, whole_paper=bool(paper))
 
     def problems(self) -> list[str]:
         return [f"{self[key].label}: {causes[0]}" for key, causes in self.errors.items()]

@@ -1,24 +1,37 @@
 """Stored results, in the shape that `lab.analysis` takes."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
-from django.db.models import F, QuerySet
+import numpy as np
+import orjson
+from django.db.models import F, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from ..lab.core import records
 from ..lab.core.results import ConditionResult, History, Results, RunResult, Status
 from ..models import Condition, Experiment, Individual, Run, Samples
+from ..models.results import FLOATS
 from .run_cache import RunCache
 
 CACHE_BYTES = 400_000_000  # ten times the grasping paper's samples, and some to spare
 BATCH = 500
+READ = (
+    *("pk", "condition_id", "step", "replicate", "seed", "status"),
+    *("generations", "trials", "simulations", "cpu_seconds", "software"),
+)
+NO_SAMPLES = History()
 
 _histories: RunCache[History] = RunCache(CACHE_BYTES, lambda history: history.values.nbytes + 500)
 
 
 def results_of(experiment: Experiment, runs: QuerySet[Run] | None = None) -> Results:
     """All of an experiment's runs or some, in a few queries however many they are."""
-    chosen = list(experiment.runs.all() if runs is None else runs)
+    # Plain rows, since making thousands of model instances would take longer than the analysis.
+    chosen: list[Any] = list(
+        (experiment.runs if runs is None else runs).values_list(*READ, named=True)
+    )
     begun = [run for run in chosen if run.step]
     histories = _histories.get(experiment, begun, partial(_read_histories, experiment))
     return results_with(experiment, chosen, histories)
@@ -30,7 +43,7 @@ def results_with(
     conditions = list(experiment.conditions.all())
     by_condition: dict[int, list[RunResult]] = {condition.pk: [] for condition in conditions}
     for run in runs:
-        by_condition[run.condition_id].append(run_result(run, histories.get(run.pk, History())))
+        by_condition[run.condition_id].append(run_result(run, histories.get(run.pk, NO_SAMPLES)))
     results = [
         ConditionResult(c.name, c.settings, by_condition[c.pk], partial(_champions, c))
         for c in conditions
@@ -56,7 +69,13 @@ def run_result(run: Run, history: History) -> RunResult:
 def _read_histories(experiment: Experiment, ids: set[int]) -> dict[int, History]:
     samples = Samples.objects.filter(run__experiment=experiment)
     chosen = samples.filter(run__in=ids) if len(ids) <= BATCH else samples
-    return {row.run_id: row.history for row in chosen if row.run_id in ids}
+    rows = chosen.values_list("run_id", Cast("columns", TextField()), "values")
+    columns = cache(lambda text: tuple(orjson.loads(text)))  # nearly all runs have the same
+    return {
+        run: History(columns(text), np.frombuffer(values, FLOATS).reshape(-1, len(columns(text))))
+        for run, text, values in rows
+        if run in ids
+    }
 
 
 def _champions(condition: Condition) -> dict[int, records.Individual]:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from ..access import Access, needs
 from ..exchange.downloads import download, file_stem
 from ..findings.compute import Findings, Query, findings_of
+from ..findings.files import file_name, file_text
 from ..findings.form import FindingsForm, ViewForm
 from ..findings.gallery import best_bodies
 from ..guards.costly import costly
@@ -21,7 +22,8 @@ from ..models import Role
 from ..reading import champions, robots
 from .responses import experiment_page, with_status
 
-MOST_TEST_ROWS = 190  # every pair of 20 conditions; the downloads have all
+MOST_OPEN_ROWS = 12  # a longer table is folded
+MOST_TERMS = 15  # of more, interactions of three or more factors are listed only if they matter
 MOST_CANDIDATES = 300  # conditions offered for comparison, from the newest experiments
 GALLERY_RUNS = 12
 
@@ -69,7 +71,14 @@ def findings_context(found: Findings, form: ViewForm, base: str, run_bases: dict
 
 def statistics_tables(found: Findings) -> Json:
     """What findings/statistics.html needs beside `found`, here and on the offline page."""
-    return {"summaries": list(_summaries(found)), "tests": list(_tests(found))}
+    summaries, tests = list(_summaries(found)), list(_tests(found))
+    return {
+        "summaries": summaries,
+        "tests": tests,
+        "terms": _terms(found),
+        "folds_summaries": len(summaries) > MOST_OPEN_ROWS,
+        "folds_tests": len(tests) > MOST_OPEN_ROWS or len(found.factors) > 1,
+    }
 
 
 def claim_tables(found: Findings, base: str, run_bases: dict[int, str]) -> Json:
@@ -77,19 +86,35 @@ def claim_tables(found: Findings, base: str, run_bases: dict[int, str]) -> Json:
 
 
 def _summaries(found: Findings) -> Iterator[Json]:
-    for group in found.groups:
+    layout = found.layout
+    for place, colour in zip(layout.order, layout.colours, strict=True):
+        group = found.groups[place]
         median, mean = notation.within(*group.median), notation.within(*group.mean)
-        yield {"group": group, "median": median, "mean": mean}
+        yield {"group": group, "median": median, "mean": mean, "colour": colour}
+
+
+def _terms(found: Findings) -> list[Json]:
+    terms = [] if found.effects.obstacle else found.effects.terms
+    return [
+        {
+            "term": term,
+            "difference": notation.within(*term.difference),
+            "p": notation.p_value(term.p),
+            "p_holm": notation.p_value(term.p_holm),
+        }
+        for term in terms
+        if len(terms) <= MOST_TERMS or len(term.factors) < 3 or term.matters
+    ]
 
 
 def _tests(found: Findings) -> Iterator[Json]:
-    for test in found.tests[:MOST_TEST_ROWS]:
+    for test in found.tests:
         p, p_holm = notation.p_value(test.p), notation.p_value(test.p_holm)
         yield {"test": test, "effect": notation.effect(*test.effect), "p": p, "p_holm": p_holm}
 
 
 def _claims(found: Findings, own_base: str, run_bases: dict[int, str]) -> Iterator[Json]:
-    for result in found.claims:
+    for result in found.paper.claims:
         claim = {"claim": result.claim, "findings": result.findings, "tally": result.tally}
         for finding in result.findings:
             if example := finding.example:
@@ -116,10 +141,10 @@ def file_of(
 ) -> HttpResponseBase:
     if problems := form.problems():
         return HttpResponseBadRequest("\n".join(problems), "text/plain; charset=utf-8")
-    text = find(form.query()).file(name)
-    if text is None:
+    found = find(form.query())
+    if (text := file_text(found, name)) is None:
         raise Http404
-    return download(request, [text], title, f"-{name}")
+    return download(request, [text], title, f"-{file_name(found, name)}")
 
 
 @require_safe

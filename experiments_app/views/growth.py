@@ -69,6 +69,12 @@ class GrowForm(forms.Form):
             for each in self.experiment.conditions.all()
         ]
 
+    def amounts(self) -> list[forms.BoundField]:
+        return [self["replicates"], self["generations"]]
+
+    def new_levels(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith(LEVEL)]
+
     def plan(self) -> plans.Plan | None:
         if not self.is_valid():
             return None
@@ -89,7 +95,7 @@ def _level_field(experiment: Experiment, key: str, levels: Sequence[Any]) -> for
     if key not in model.model_fields:
         return None
     setting, used = field_of(model, key), [as_text(level) for level in levels]
-    label = f"Another level of {setting.label}{f' ({setting.unit})' if setting.unit else ''}"
+    label = f"{setting.label} ({setting.unit})" if setting.unit else setting.label
     if setting.kind == "select":
         unused = [choice for choice in setting.choices.items() if choice[0] not in (*used, "")]
         choices = [("", "none"), *unused]

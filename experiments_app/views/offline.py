@@ -14,7 +14,9 @@ from ..access import Access, needs
 from ..exchange import bundle, export
 from ..exchange.downloads import download, file_stem
 from ..execution.progress import progress_of
+from ..findings.charts import EACH
 from ..findings.compute import Findings, Origin, Query
+from ..findings.files import file_text
 from ..findings.maps import saved_maps
 from ..findings.transfer import TransferPage
 from ..guards.costly import costly
@@ -34,6 +36,7 @@ PLOTLY = "vendor/plotly-*/plotly-*.min.js"
 MUXER = "vendor/mediabunny-*/mediabunny.min.mjs"
 OWN_STYLES = ("theme", "site", "findings", "sharing", "race", "map", "transfer")
 STYLES = ("vendor/pico-*/pico.min.css", *(f"css/{name}.css" for name in OWN_STYLES))
+TABLES = [f"{name}.{kind}" for name in ("summary", "tests", "effects") for kind in ("csv", "tex")]
 CHAMPION_BYTES = 20_000_000  # before packing; the lesser champions beyond it are left out
 CACHE_BYTES = 60_000_000
 
@@ -78,13 +81,15 @@ def offline_page(reader: Reader) -> str:
     definition, is_live = reader.definition(), experiment.runs.filter(status__in=ACTIVE).exists()
     by_metric = {
         metric.key: Findings(
-            Origin.of(experiment), Query(metric.key, figures.View(), is_blind=reader.blind), is_live
+            Origin.of(experiment),
+            Query(metric.key, figures.View(), is_blind=reader.blind, colour=EACH),
+            is_live,
         )
         for metric in experiment.metrics
     }
     metric, look = experiment.first_metric, look_of(study.name)
     found = by_metric[metric]
-    cited = {f.example.run_id for claim in found.claims for f in claim.findings if f.example}
+    cited = {f.example.run_id for claim in found.paper.claims for f in claim.findings if f.example}
     ranked = _ranked_runs(reader)
     saved = _champions(reader, ranked, cited)
     maps, elites = saved_maps(experiment, reader.blind)
@@ -101,7 +106,7 @@ def offline_page(reader: Reader) -> str:
         "charts": {name: chart for _, each in found.paper_figures for name, chart in each.items()},
         "metrics": {key: _of_metric(each) for key, each in by_metric.items()},
         "files": {
-            "claims.csv": found.file("claims.csv"),
+            **{name: file_text(found, name) for name in ("claims.csv", "claims.tex")},
             "definition.toml": definition.to_toml(),
             "runs.csv": "".join(export.files(experiment, definition, reader.blind)["runs.csv"]),
         },
@@ -142,9 +147,9 @@ def offline_page(reader: Reader) -> str:
 
 def _of_metric(found: Findings) -> Json:
     return {
-        "curves": found.curves,
+        "curves": found.curves["curves"],
         "finals": found.finals,
-        "files": {name: found.file(name) for name in ("summary.csv", "tests.csv", "tests.tex")},
+        "files": {name: file_text(found, name) for name in TABLES},
     }
 
 

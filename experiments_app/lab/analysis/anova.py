@@ -105,3 +105,17 @@ def margin(cells: Cells, weights: Floats) -> float:
     pooled = cells.pooled_variance * (weights**2 / cells.counts).sum()
     halves = stdtrit([df, cells.residual_df], 1 - ALPHA / 2) * np.sqrt([variance, pooled])
     return float(np.nanmax(halves))
+
+
+def mean_of_cells(samples: Sequence[Floats]) -> tuple[float, float]:
+    """With each counting the same, and half its 95% interval by Welch. NaN is undefined."""
+    from scipy.special import stdtrit
+
+    if not all(map(len, samples)):
+        return np.nan, np.nan
+    means, counts = np.array([(each.mean(), len(each)) for each in samples]).T
+    if counts.min() < 2:
+        return means.mean(), np.nan
+    cells = Cells(means, np.array([each.var(ddof=1) for each in samples]), counts.astype(int))
+    variance, df = cells.welch(np.full(len(samples), len(samples) ** -2))
+    return means.mean(), float(stdtrit(df, 1 - ALPHA / 2) * np.sqrt(variance)) if variance else 0.0

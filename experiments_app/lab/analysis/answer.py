@@ -1,4 +1,4 @@
-"""What an experiment found, in a few sentences. The first can stand alone."""
+"""What an experiment found, in a few sentences. The first can stand alone. Every p is Holm's."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,29 +9,37 @@ from ..core.words import counted, listed, quantity
 from . import notation
 from .basis import unlike
 from .crossing import lowered
-from .effects import Effects, Term
+from .effects import TOO_FEW, Effects, Term
 from .runs import ALPHA
 from .statistics import Comparison, Group, runs_needed
 
 MOST_TOLD = 3  # terms of one kind, or conditions, that get words of their own
 
 
-def of_factors(effects: Effects) -> list[str]:
-    """`effects` have been tested."""
+def in_words(effects: Effects, groups: Sequence[Group], tests: Sequence[Comparison]) -> list[str]:
+    """By its factors if they are tested, or else by `tests`, which hold the highest group's."""
+    if effects.terms and not effects.obstacle:
+        return [*_of_factors(effects), *filter(None, [effects.note])]
+    if effects.obstacle == TOO_FEW and any(group.n for group in groups):
+        return [f"There are too few runs to say what matters for {lowered(effects.metric.label)}."]
+    return _of_conditions(effects.metric, groups, tests)
+
+
+def _of_factors(effects: Effects) -> list[str]:
     metric = lowered(effects.metric.label)
     strongest = sorted(effects.terms, key=lambda term: -term.effect_size)
     mains = [term for term in strongest if term.matters and len(term.factors) == 1]
     joint = [term for term in strongest if term.matters and len(term.factors) > 1]
+    if not mains and not joint:
+        only = effects.terms[0].label if len(effects.terms) == 1 else ""
+        subject = f"{only} had no" if only else "No factor had a"
+        return [f"{subject} significant effect on {metric}.", _nearest(effects)]
     sentences = []
     if mains:
         first, *others = (term.factors[0] for term in mains)
         names = listed([first.label, *(each.noun for each in others)])
-        sentences.append(f"{names} mattered for {metric}.")
-    elif not joint:
-        only = effects.terms[0].label if len(effects.terms) == 1 else ""
-        subject = f"{only} had no" if only else "No factor had a"
-        return [f"{subject} significant effect on {metric}.", _nearest(effects)]
-    sentences += (_main(term, effects.metric) for term in mains[:MOST_TOLD])
+        means = "; ".join(_means(term, effects.metric) for term in mains[:MOST_TOLD])
+        sentences += [f"{names} mattered for {metric}.", f"It averaged {means}."]
     sentences += (_joint(term, metric) for term in joint[:MOST_TOLD])
     if len(joint) > MOST_TOLD:
         sentences.append(f"The table has {counted(len(joint) - MOST_TOLD, 'more interaction')}.")
@@ -39,6 +47,10 @@ def of_factors(effects: Effects) -> list[str]:
     singles = (term.factors[0] for term in effects.terms if len(term.factors) == 1)
     if idle := [factor.noun for factor in singles if factor.key not in involved]:
         sentences.append(f"No significant effect of {either(idle)} was found.")
+    for term in mains:
+        if (factor := term.factors[0]).brings:
+            others = listed([lowered(label) for label in factor.brings])
+            sentences.append(f"Changing {factor.noun} also changed {others}.")
     return sentences
 
 
@@ -51,13 +63,13 @@ def _p(value: float) -> str:
     return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
-def _main(term: Term, metric: Metric) -> str:
+def _means(term: Term, metric: Metric) -> str:
     high, low = (
         f"{quantity(term.means[place], metric)} with {term.factors[0].phrase(int(place))}"
         for place in (np.argmax(term.means), np.argmin(term.means))
     )
     means = f"{high} and {low}" if term.df == 1 else f"from {low} to {high}"
-    return f"It averaged {means} ({_p(term.p_holm)})."
+    return f"{means} ({_p(term.p_holm)})"
 
 
 def _joint(term: Term, metric: str) -> str:
@@ -73,10 +85,9 @@ def _nearest(effects: Effects) -> str:
     return "That does not show that there is none: more replicates can find a smaller one."
 
 
-def of_conditions(
+def _of_conditions(
     metric: Metric, groups: Sequence[Group], tests: Sequence[Comparison]
 ) -> list[str]:
-    """`tests` hold those of the highest group."""
     noun, valued = lowered(metric.label), [group for group in groups if group.n]
     if not valued:
         return [f"No run has finished with a value of {noun}."]

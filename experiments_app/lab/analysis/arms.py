@@ -1,8 +1,9 @@
 """Which conditions of an experiment are a paper's arms, and how they depart from them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from ..core.claims import Arm, Paper
@@ -35,22 +36,22 @@ class Match:
     def group(self, metric: str) -> Group:
         return Group.of(self.condition.name, self.condition.runs, self.key(metric))
 
-    @property
+    @cached_property
     def expected(self) -> dict[str, Any]:
         """The paper's value of each setting that counted in it, but those that mark the arm."""
         settings, stated = self.condition.settings, {**self.paper.settings, **self.arm.settings}
         marks = {key: getattr(settings, key) for key in self.arm.marks}
-        free = {*marks, *settings.observing_keys(), *settings.inert(marks | stated)}
+        free = {*marks, *self._observing, *settings.inert(marks | stated)}
         defaults = {key: each.default for key, each in settings.fields().items() if key not in free}
         return defaults | stated
 
-    @property
+    @cached_property
     def departures(self) -> list[str]:
         """The settings that differ from the paper's."""
         settings = self.condition.settings
         return [key for key, value in self.expected.items() if getattr(settings, key) != value]
 
-    @property
+    @cached_property
     def lacks(self) -> list[str]:
         """The labels of settings in which it fails the preconditions of the paper's claims."""
         settings = self.condition.settings
@@ -66,15 +67,19 @@ class Match:
                 labels.append("Founders")
         return labels
 
+    @cached_property
+    def _observing(self) -> Set[str]:
+        return self.condition.settings.observing_keys()
+
     def confounds(self, other: "Match") -> list[str]:
         """The labels of what two conditions differ in, although their arms do not."""
         free = {key for arm in (self.arm, other.arm) for key in (*arm.marks, *arm.settings)}
-        ours, theirs = self.condition.settings, other.condition.settings
-        free |= ours.observing_keys()
+        ours, theirs = self.condition.settings, vars(other.condition.settings)
+        free |= self._observing
         labels = [
             _label(ours, key)
-            for key, value in ours
-            if key not in free and value != getattr(theirs, key)
+            for key, value in vars(ours).items()
+            if value != theirs[key] and key not in free
         ]
         return labels if self.version == other.version else [*labels, "Version of the study"]
 
@@ -96,6 +101,7 @@ def match_arms(results: Source) -> dict[Arm, Match]:
     """
     results = as_results(results)
     paper, by_name = results.study.paper, {each.name: each for each in results.conditions}
+    conditions = versions.apart(results).conditions
     candidates = [
         Match(
             paper,
@@ -106,7 +112,7 @@ def match_arms(results: Source) -> dict[Arm, Match]:
             by_name.get(condition.settings.founder_condition),
         )
         for arm in paper.arms
-        for index, condition in enumerate(versions.apart(results).conditions)
+        for index, condition in enumerate(conditions)
         if _has(condition.settings, arm.marks)
     ]
     chosen: dict[Arm, Match] = {}
@@ -127,10 +133,10 @@ def match_arms(results: Source) -> dict[Arm, Match]:
     return chosen
 
 
-def departures(results: Source) -> list[str]:
+def departures(results: Source, matches: Mapping[Arm, Match] | None = None) -> list[str]:
     """Sentences on where the experiment's scale and settings are not the paper's."""
     results = as_results(results)
-    paper, matches = results.study.paper, match_arms(results)
+    paper, matches = results.study.paper, matches or match_arms(results)
     if not matches:
         return []
     places = defaultdict(list)

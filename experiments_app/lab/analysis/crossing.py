@@ -1,19 +1,24 @@
 """Which settings are fully crossed among some conditions, however they were entered."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
 from typing import Any
 
+import numpy as np
+
 from ..core.results import Results
 from ..core.settings import Settings, extras
 from ..core.words import listed
 from ..definition.factors import level_names, level_texts
+from .runs import Floats
 
 Places = tuple[int, ...]  # for each condition, which of some distinct values it has
 
 MOST_NAMED_SETTINGS = 2
+NOT_CROSSED = "No settings are fully crossed, so conditions can only be compared in pairs."
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Factor:
     def phrase(self, level: int) -> str:
         """A level after "with", as in "rough terrain"."""
         name = self.names[level]
-        if "+" in self.key:
+        if "+" in self.key or not self.key:
             return f"“{name}”"
         return f"{name} {self.noun}" if name == self.texts[level] else name
 
@@ -74,7 +79,7 @@ def factors_of(results: Results) -> list[Factor]:
             else _of_setting(results, first, beside=list(places))
         )
         brought = [key for key in following if not _are_crossed(factor.places, places[key])]
-        factors.append(replace(factor, brings=tuple(_label(results, key) for key in brought)))
+        factors.append(replace(factor, brings=tuple(label_of(results, key) for key in brought)))
     if len(set(cells_of(factors))) < prod(map(len, factors)):
         return []
     # The first that was typed changes least often from one condition to the next.
@@ -84,6 +89,14 @@ def factors_of(results: Results) -> list[Factor]:
 def cells_of(factors: Sequence[Factor]) -> list[tuple[int, ...]]:
     """For each condition, its level of each factor."""
     return list(zip(*(factor.places for factor in factors), strict=True))
+
+
+def by_cell(factors: Sequence[Factor], values: Sequence[Floats]) -> dict[tuple[int, ...], Floats]:
+    """Each condition's `values`, last factor fastest. Conditions with equal levels are pooled."""
+    found = defaultdict(list)
+    for cell, own in zip(cells_of(factors), values, strict=True):
+        found[cell].append(own)
+    return {cell: np.concatenate(found[cell]) for cell in sorted(found)}
 
 
 def is_more_than_a_pair(factors: Sequence[Factor]) -> bool:
@@ -141,14 +154,14 @@ def _model(results: Results) -> type[Settings]:
     return type(results.conditions[0].settings)
 
 
-def _label(results: Results, key: str) -> str:
+def label_of(results: Results, key: str) -> str:
     info = _model(results).model_fields.get(key)
     return (info and info.title) or key
 
 
 def _of_setting(results: Results, key: str, beside: Sequence[str] = ()) -> Factor:
     values = results.differences[key]
-    model, levels, label = _model(results), _distinct(values), _label(results, key)
+    model, levels, label = _model(results), _distinct(values), label_of(results, key)
     unit = extras(model.model_fields[key]).get("unit", "") if key in model.model_fields else ""
     return Factor(
         key,
@@ -168,7 +181,7 @@ def _of_several(results: Results, keys: list[str], places: dict[str, Places]) ->
     if not all(names) or len(set(names)) < len(names):
         parts = [_of_setting(results, key) for key in keys]
         names = [" + ".join(each.names[each.places[first]] for each in parts) for first in firsts]
-    first, *others = (_label(results, key) for key in keys)
+    first, *others = (label_of(results, key) for key in keys)
     label = listed([first, *map(lowered, others)])
     if len(keys) > MOST_NAMED_SETTINGS:
         label = "Condition"

@@ -15,16 +15,15 @@ from ..core.words import counted
 from ..files.sources import Source, as_results
 from . import anova, statistics
 from .basis import unlike
-from .crossing import Factor, cells_of, factors_of
+from .crossing import NOT_CROSSED, Factor, by_cell, factors_of
 from .figures.style import axis_title
-from .runs import ALPHA, UNFINISHED, Floats, find_metric
+from .runs import ALPHA, UNFINISHED, find_metric
 from .statistics import Estimate, Group, holm
 from .table import Cell, Column, Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-NOT_CROSSED = "No settings are fully crossed, so conditions can only be compared in pairs."
 TOO_FEW = "Testing the factors takes two finished runs of each condition."
 
 
@@ -77,14 +76,17 @@ class Effects:
     note: str = ""  # on the conditions that are left out
     residual_df: int = 0
 
+    @property
+    def has_differences(self) -> bool:
+        return any(term.df == 1 for term in self.terms)
+
     def table(self) -> Table:
-        has_differences = any(term.df == 1 for term in self.terms)
         columns = [
             Column("term", ""),
             Column("label", "Term"),
             Column("df", "", "count"),
             Column("f", "", "number"),
-            Column("difference", "Difference [95% CI]" if has_differences else "", "number"),
+            Column("difference", "Difference [95% CI]" if self.has_differences else "", "number"),
             Column("effect_size", "Partial η²", "number"),
             Column("p", "p", "p"),
             Column("p_holm", "Holm p" if len(self.terms) > 1 else "", "p"),
@@ -93,7 +95,7 @@ class Effects:
         rows: list[list[Cell]] = [
             [getattr(t, column.key) for column in columns] for t in self.terms
         ]
-        caption = f"{axis_title(self.metric)} at the end of each run: {self.explanation}"
+        caption = f"{axis_title(self.metric)} at the end of each run, by factor. {self.explanation}"
         notes = list(filter(None, [self.obstacle, self.note]))
         return Table(f"effects-{self.metric.key}", caption, columns, rows, notes)
 
@@ -106,7 +108,7 @@ class Effects:
         ]
         differences = f" Differences of means are {'; '.join(pairs)}." if pairs else ""
         return (
-            "each p is the larger of a type III ANOVA's and of one for unequal variances."
+            "Each p is the larger of a type III ANOVA's and of one for unequal variances."
             + differences
         )
 
@@ -139,7 +141,9 @@ def effects_among(
     untested = Effects(metric, [Term(tuple(factors[k] for k in term)) for term in _terms(factors)])
     if difference := unlike(group.basis for group in groups if group.n):
         return replace(untested, obstacle=f"The factors are not tested across {difference}.")
-    samples = samples_by_cell(factors, groups)
+    # Groups beyond the conditions are runs of another version, which by now have no values.
+    values = [group.values for group in groups[: len(results.conditions)]]
+    samples = list(by_cell(factors, values).values())
     if not all(map(len, samples)) and not _awaits_runs(results, groups):
         return _without_empty(results, untested, groups)
     if sum(max(2 - len(each), 0) for each in samples) > 1:  # one run may be lacking
@@ -149,14 +153,6 @@ def effects_among(
     corrected = holm(np.array([term.p for term in terms])).tolist()
     terms = [replace(term, p_holm=p) for term, p in zip(terms, corrected, strict=True)]
     return Effects(metric, terms, residual_df=cells.residual_df)
-
-
-def samples_by_cell(factors: Sequence[Factor], groups: Sequence[Group]) -> list[Floats]:
-    """Last factor fastest. Conditions with the same levels are pooled."""
-    found: dict[tuple[int, ...], list[Floats]] = {}
-    for cell, group in zip(cells_of(factors), groups, strict=False):
-        found.setdefault(cell, []).append(group.values)
-    return [np.concatenate(found[cell]) for cell in sorted(found)]
 
 
 def _awaits_runs(results: Results, groups: Sequence[Group]) -> bool:

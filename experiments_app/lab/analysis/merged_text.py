@@ -17,7 +17,7 @@ T = TypeVar("T", bound=Hashable)
 NUMBER = re.compile(r"(-?\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?)")
 OPENING_WORDS = 3  # sentences that share so many are on one topic
 LONGEST_PHRASE = 12  # words
-MOST_NUMBERS = 6  # more are given as a range
+MOST_NUMBERS = 6  # more are given as a range, and more levels are counted
 
 
 class _Sentence(NamedTuple):
@@ -29,8 +29,10 @@ class _Sentence(NamedTuple):
         return self.levels, tuple(NUMBER.sub("0", self.text).split()[:OPENING_WORDS])
 
 
-def merged(factors: Sequence[Factor], texts: Sequence[Sequence[str]]) -> list[str]:
-    """`texts` has the sentences of each condition."""
+def merged(
+    factors: Sequence[Factor], texts: Sequence[Sequence[str]], lead: str = "With"
+) -> list[str]:
+    """`texts` has the sentences of each condition. `lead` stands before the names of levels."""
     cells = dict(zip(cells_of(factors), ([*map(_Sentence, text)] for text in texts), strict=True))
     for factor in reversed(factors):
         cells = {
@@ -38,7 +40,7 @@ def merged(factors: Sequence[Factor], texts: Sequence[Sequence[str]]) -> list[st
             for rest in dict.fromkeys(cell[:-1] for cell in cells)
         }
     return [
-        f"With {' and '.join(levels)}, {lowered(text)}" if levels else text
+        f"{lead} {' and '.join(levels)}, {lowered(text)}" if levels else text
         for text, levels in cells[()]
     ]
 
@@ -78,6 +80,9 @@ def _named(factor: Factor, levels: list[int]) -> list[str]:
         return []
     if factor.numbers and len(levels) > 1 and levels == [*range(levels[0], len(factor))]:
         return [f"{factor.phrase(levels[0])} or more"]
+    if len(levels) > MOST_NUMBERS:
+        kind = f"levels of {factor.noun}" if factor.key else "conditions"
+        return [f"{len(levels)} of the {len(factor)} {kind}"]
     return [either([factor.phrase(level) for level in levels])]
 
 
@@ -102,7 +107,10 @@ def _stands_alone(phrase: str) -> bool:
 
 
 def _alternatives(numbers: list[str]) -> str:
-    return f"{numbers[0]} to {numbers[-1]}" if len(numbers) > MOST_NUMBERS else either(numbers)
+    if len(numbers) <= MOST_NUMBERS:
+        return either(numbers)
+    least, *_, most = sorted(numbers, key=lambda text: float(text.replace(",", "")))
+    return f"{least} to {most}"
 
 
 def _shared(lists: list[list[str]]) -> int:

@@ -10,7 +10,7 @@ from ..core.results import Results
 from ..core.words import counted, listed
 from ..files.sources import Source, as_results
 from . import versions
-from .crossing import Factor, factors_of, is_more_than_a_pair, lowered
+from .crossing import Factor, factors_of, is_more_than_a_pair, label_of, lowered
 from .merged_text import in_order, merged
 from .runs import finished, left_out
 
@@ -64,10 +64,21 @@ def _design(factors: Sequence[Factor]) -> str:
 
 def _by_name(results: Results, texts: list[list[str]]) -> Iterator[str]:
     """Each of the study's sentences once, under the conditions that it describes."""
+    if len(texts) > MOST_LISTED:
+        yield from _as_ranges(results, texts)
+        return
     for sentence in in_order(texts):
         pairs = zip(results.conditions, texts, strict=True)
         names = [f"“{condition.name}”" for condition, text in pairs if sentence in text]
         yield sentence if len(names) == len(texts) else f"In {listed(names)}, {lowered(sentence)}"
+
+
+def _as_ranges(results: Results, texts: list[list[str]]) -> Iterator[str]:
+    names = tuple(condition.name for condition in results.conditions)
+    if labels := [lowered(label_of(results, key)) for key in results.differences]:
+        yield f"The {len(names)} conditions differed in {listed(labels)}."
+    every = Factor("", "Condition", names, names, tuple(range(len(names))))
+    yield from merged([every], texts, lead="In")
 
 
 def _runs(results: Results) -> Iterator[str]:

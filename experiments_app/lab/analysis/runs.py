@@ -41,8 +41,12 @@ def final_values(runs: Iterable[RunResult], key: str) -> tuple[list[RunResult], 
 def aligned(runs: Sequence[RunResult], column: str, generations: Floats) -> Floats:
     """A row per run and a column per generation; NaN where a run has no such sample."""
     table = np.full((len(runs), len(generations)), np.nan)
+    wanted = generations.tobytes()
     for row, run in zip(table, runs, strict=True):
         own = run.history["generation"]
+        if own.tobytes() == wanted:  # as most are, and far quicker
+            row[:] = run.history[column]
+            continue
         places = own.searchsorted(generations)
         found = own.take(places, mode="clip") == generations
         row[found] = run.history[column][places[found]]

@@ -79,10 +79,10 @@ class ClaimResult:
         return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
 
 
-def judge(results: Source) -> list[ClaimResult]:
+def judge(results: Source, matches: Mapping[Arm, Match] | None = None) -> list[ClaimResult]:
     """Hold the finished runs against every claim of the study's paper."""
     results = as_results(results)
-    matches = match_arms(results)
+    matches = matches or match_arms(results)
     return [
         ClaimResult(claim, [_finding(results, claim, check, matches) for check in claim.checks])
         for claim in results.study.paper.claims

@@ -23,9 +23,10 @@ def apart(results: Results) -> Results:
 
     Where a condition is split, its later parts go last, so that every condition keeps its colour.
     """
-    parts = [_by_version(results, condition) for condition in results.conditions]
-    if len({version for each in parts for version in each}) < 2:
+    runs = (run for condition in results.conditions for run in condition.runs)
+    if len({run.software.get(results.study.name, "") for run in runs}) < 2:
         return results
+    parts = [_by_version(results, condition) for condition in results.conditions]
     first: list[ConditionResult] = []
     later: list[ConditionResult] = []
     for condition, runs_by_version in zip(results.conditions, parts, strict=True):

@@ -1,19 +1,19 @@
 // The server writes this page. The script draws its charts, and fetches it again as things change.
 
 import { drawChart } from "../chart.js";
-import { saveFile } from "../dom.js";
 import { SHUT_OUT, page, reportConnection } from "../page.js";
+import { printWhole } from "../printing.js";
 import { watchStatus } from "../status.js";
 import { fromAddress, toAddress } from "../view.js";
 
 const REFRESH_MS = 2000;
-const IMAGE = { width: 800, height: 500 };
+const MOST_TILTED = 40; // labels; more stand upright, and need less room
 
 const controls = document.getElementById("controls");
 const gallery = document.getElementById("gallery");
-const frames = [...document.querySelectorAll("[data-chart]")];
+const frames = () => [...document.querySelectorAll("[data-chart]")];
 const inSight = new Set();
-const drawn = new Map();
+const drawn = new WeakMap();
 const requests = new Map();
 let { charts, isLive } = page;
 let shownRevision = page.status?.revision; // pooled findings have no status, and no gallery
@@ -23,13 +23,15 @@ let isShutOut = false;
 
 async function draw(frame) {
   const figure = charts[frame.dataset.chart];
-  const text = JSON.stringify(figure);
-  if (!figure || drawn.get(frame) === text) return;
-  drawn.set(frame, text);
+  const before = drawn.get(frame);
+  if (!figure || before === figure) return;
+  drawn.set(frame, figure);
+  if (before && JSON.stringify(before) === JSON.stringify(figure)) return;
   const chart = frame.querySelector(".chart");
   // On a narrow screen, boxes scroll sideways rather than lose their labels.
   const labels = figure.layout.xaxis.ticktext ?? [];
-  chart.style.minWidth = `${labels.reduce((width, label) => width + (label.includes("<br>") ? 64 : 18), 72)}px`;
+  const room = (label) => (label.includes("<br>") ? 64 : labels.length > MOST_TILTED ? 11 : 18);
+  chart.style.minWidth = `${labels.reduce((width, label) => width + room(label), 72)}px`;
   await drawChart(chart, figure);
 }
 
@@ -62,7 +64,7 @@ function swap(region, fetched) {
     fetched.getElementById(fold.id)?.toggleAttribute("open", fold.open);
   }
   if (!fresh || fresh.isEqualNode(region)) return;
-  const stops = () => [...region.querySelectorAll("a, button, summary, [tabindex]")];
+  const stops = () => [...region.querySelectorAll("a, button, select, summary, [tabindex]")];
   const before = stops().map((stop) => [stop === document.activeElement, stop.scrollLeft]);
   const focusedId = region.contains(document.activeElement) && document.activeElement.id;
   region.replaceChildren(...fresh.childNodes);
@@ -73,8 +75,20 @@ function swap(region, fetched) {
   });
 }
 
-async function refreshGallery() {
-  const fetched = inSight.has(gallery) && (await fetchPart("findings/gallery"));
+/** Charts keep their frames, and with them their zoom, for as long as the same ones are wanted. */
+function swapFrames(region, fetched) {
+  const fresh = fetched.getElementById(region.id);
+  if (fresh.dataset.frames === region.dataset.frames) return;
+  for (const frame of region.querySelectorAll("[data-chart]")) {
+    observer.unobserve(frame);
+    inSight.delete(frame);
+  }
+  region.replaceWith(fresh);
+  for (const frame of fresh.querySelectorAll("[data-chart]")) observer.observe(frame);
+}
+
+async function refreshGallery(isWanted = inSight.has(gallery)) {
+  const fetched = isWanted && (await fetchPart("findings/gallery"));
   if (fetched) swap(gallery, fetched);
 }
 
@@ -85,21 +99,20 @@ async function refresh() {
   ({ charts, isLive } = data);
   shownRevision = data.status?.revision;
   Object.assign(page.runBases, data.runBases);
+  for (const region of document.querySelectorAll("[data-frames]")) swapFrames(region, fetched);
   for (const region of document.querySelectorAll("[data-region]")) swap(region, fetched);
   for (const link of document.querySelectorAll("[data-file]")) link.search = location.search;
-  await Promise.all([...frames.filter((frame) => inSight.has(frame)).map(draw), refreshGallery()]);
+  await Promise.all([...frames().filter((frame) => inSight.has(frame)).map(draw), refreshGallery()]);
 }
 
-/** Save a chart as it is zoomed, in dark ink on white whatever the page's theme. */
-async function saveImage(frame, format) {
-  await draw(frame);
-  const { data, layout: shown } = frame.querySelector(".chart");
-  const layout = { ...structuredClone(shown), paper_bgcolor: "#fff", font: { family: "Arial, sans-serif", color: "#222" } };
-  for (const axis of [layout.xaxis, layout.yaxis]) Object.assign(axis, { gridcolor: "#e3e3e3", linecolor: "#999" });
-  const options = { ...IMAGE, format, scale: format === "png" ? 3 : 1, imageDataOnly: true };
-  const image = await window.Plotly.toImage({ data, layout }, options);
-  const content = format === "png" ? Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0)) : image;
-  saveFile(new Blob([content]), `${page.fileName}-${frame.dataset.chart}.${format}`);
+/** What is out of sight follows at leisure, since the page may be printed. */
+async function catchUp() {
+  const isSettled = !isLive && !document.hidden;
+  for (const frame of frames()) {
+    if (isSettled || !drawn.has(frame)) await draw(frame);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  if (gallery?.querySelector("[aria-busy]")) await refreshGallery(true);
 }
 
 // Charts and pictures are drawn as they come near the screen, so that the first ones are prompt.
@@ -117,11 +130,9 @@ const observer = new IntersectionObserver(
   },
   { rootMargin: "400px" },
 );
-for (const element of [...frames, gallery].filter(Boolean)) observer.observe(element);
+for (const element of [...frames(), gallery].filter(Boolean)) observer.observe(element);
 
-for (const button of document.querySelectorAll("[data-image]")) {
-  button.addEventListener("click", () => saveImage(button.closest("[data-chart]"), button.dataset.image));
-}
+printWhole();
 
 controls.addEventListener("change", ({ target }) => {
   if (target.name === "others" || !target.reportValidity()) return;
@@ -141,12 +152,17 @@ document.getElementById("copy-methods").addEventListener("click", async ({ targe
   getSelection().selectAllChildren(methods); // over plain HTTP there is no clipboard to write to
   await navigator.clipboard?.writeText(methods.innerText);
   target.textContent = navigator.clipboard ? "Copied" : "Selected";
-  setTimeout(() => (target.textContent = "Copy"), REFRESH_MS);
+  setTimeout(() => target.replaceChildren("Copy"), REFRESH_MS);
 });
 
-if (page.status) watchStatus({}, (status) => (revision = status.revision));
+if (page.status) {
+  watchStatus({}, (status) => {
+    revision = status.revision;
+  });
+}
 
 while (!isShutOut) {
   await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
   if (!document.hidden && (isLive || !page.status || hasFailed || revision > shownRevision)) await refresh();
+  if (!isShutOut) await catchUp();
 }

@@ -5,6 +5,7 @@ which its seal may follow (see `robots`).
 """
 
 from .boxes import finals
+from .by_factor import interaction
 from .data import figure_csv
 from .family import family_tree
 from .learning import learning
@@ -28,6 +29,7 @@ __all__ = [
     "figure_csv",
     "finals",
     "gallery",
+    "interaction",
     "learning",
     "save",
     "scatter",

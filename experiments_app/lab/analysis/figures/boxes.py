@@ -8,11 +8,12 @@ import numpy as np
 from ...core.records import Json, Metric
 from ...files.sources import Source, as_results
 from ..runs import find_metric
-from ..statistics import STARS, Comparison, Group, compare, runs_needed
+from ..statistics import MOST_IN_PAIRS, STARS, Comparison, Group, compare, runs_needed
 from . import style
 from .style import Series, numbers
 
 MOST_POINTS = 7_000
+MOST_WITH_POINTS = 40  # boxes; narrower ones would vanish under them
 MOST_BRACKETS = 6
 MOST_LEVEL_LABELS = 8
 GOLDEN = (5**0.5 - 1) / 2  # its multiples scatter points evenly, and the same way every time
@@ -24,7 +25,7 @@ Beside = Sequence[Json | None]
 def finals(results: Source, metric: Metric | str) -> Json:
     results = as_results(results)
     metric = find_metric(results, metric)
-    return draw_finals(style.series_of(results, metric.key), metric)
+    return style.with_runs(draw_finals(style.series_of(results, metric.key), metric), results)
 
 
 def draw_finals(
@@ -34,8 +35,9 @@ def draw_finals(
     note: str = "",
     *,
     means: bool = False,
+    tested: bool = True,
 ) -> Json:
-    """Boxes or, with `means`, each mean with its interval. `note` explains `beside`."""
+    """Boxes or, with `means`, each mean with its interval. `note` explains any `beside`."""
     columns = [
         (each, group, extra)
         for each, extra in zip_longest(series, beside)
@@ -46,7 +48,7 @@ def draw_finals(
         return style.empty("", y_title, "No run has finished with a value of this metric.")
 
     groups = [group for _, group, _ in columns]
-    limit = MOST_POINTS // len(columns)
+    limit = MOST_POINTS // len(columns) if len(columns) <= MOST_WITH_POINTS else 0
     traces: list[Json] = []
     for place, (each, group, extra) in enumerate(columns):
         traces += (
@@ -57,12 +59,13 @@ def draw_finals(
         traces += [extra | {"x": [place + extra["x"][0]]}] if extra else []
     # Two metrics of the same runs are not independent, so they are not tested.
     pairs = [(a[1], b[1]) for a, b in combinations(columns, 2) if a[0].runs is not b[0].runs]
-    tests = [test for test in compare(pairs) if not test.unlike]
+    has_room = tested and len(columns) <= MOST_IN_PAIRS
+    tests = [test for test in compare(pairs if has_room else []) if not test.unlike]
     shapes, annotations, marks = _marks(groups, tests, _heights(traces), means)
     notes = ["Means with 95% intervals."] if means else []
-    notes += [note] if any(extra for _, _, extra in columns) else []
+    notes += [note] if note and (not beside or any(extra for _, _, extra in columns)) else []
     notes += marks
-    if not means and any(group.n > limit for group in groups):
+    if limit and not means and any(group.n > limit for group in groups):
         notes.append(f"Points show {limit:,} runs of a box, evenly spaced by rank.")
     drawn = [run for group in groups for run in group.runs]
     notes += style.not_alike((each for each, _, _ in columns), drawn)
@@ -74,6 +77,8 @@ def draw_finals(
         "showgrid": False,
         "fixedrange": True,
     }
+    if len(columns) > MOST_WITH_POINTS and tested:
+        x_axis |= {"tickangle": -90, "tickfont": {"size": 10}}
     return style.figure(
         traces,
         x_axis,
@@ -87,6 +92,8 @@ def draw_finals(
 
 
 def _label(group: Group, among: int) -> str:
+    if among > MOST_WITH_POINTS:
+        return style.wrapped(group.name, 28, 1)
     if among > MOST_LEVEL_LABELS:  # Plotly tilts these, and several lines would overlap
         return f"{style.wrapped(group.name, 28, 1)} (n = {group.n:,})"
     return f"{style.wrapped(group.name, max(60 // among, 11))}<br>n = {group.n:,}"
@@ -110,10 +117,12 @@ def _box(place: int, series: Series, group: Group, metric: Metric, limit: int) -
             "width": 0.56,
             "line": {"color": series.colour, "width": 1.5},
             "fillcolor": style.translucent(series.colour, 0 if series.secondary else 0.18),
-            "hoverinfo": "skip",  # it would hide the runs' own labels
+            "hoverinfo": "skip" if limit else "y+name",  # it would hide the runs' own labels
             "meta": style.tag(series.name, "box"),
         }
-    kept = np.sort(np.argsort(group.values)[style.spread(group.n, limit)])
+        if not limit:
+            return
+    kept = np.sort(np.argsort(group.values)[style.spread(group.n, max(limit, 1))])
     jitter = (0.5 + GOLDEN * np.arange(len(kept))) % 1 - 0.5
     yield {
         "type": "scatter",
@@ -175,7 +184,7 @@ def _marks(
         return {"text": test.mark, "x": x, "y": y, "yshift": 7, "showarrow": False, "font": font}
 
     if len(tests) > MOST_BRACKETS:
-        by_height = sorted(groups, key=lambda g: (0 if means else g.median.value, g.mean.value))
+        by_height = sorted(groups, key=lambda group: group.mean.value if means else group.height)
         highest = {group.basis: group for group in by_height}
         which = "the highest" if len(highest) == 1 else "the highest of its kind"
         notes.append(f"Each mark is a comparison with {which} (▲).")

@@ -83,7 +83,8 @@ def curves(
     metric = find_metric(results, metric)
     view = View(x, band, single_runs, robot_hours, trial_seconds)
     logarithmic = results.study.logarithmic_generations
-    return draw_curves(style.series_of(results, metric.key), metric, view, logarithmic)
+    figure = draw_curves(style.series_of(results, metric.key), metric, view, logarithmic)
+    return style.with_runs(figure, results)
 
 
 @dataclass(frozen=True)

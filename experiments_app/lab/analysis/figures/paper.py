@@ -42,7 +42,8 @@ def counterpart(
         beside = [_beside(arm.finals.get(key), each, metric, offset) for each, arm, key in parts]
         limits = "95% interval" if results.study.paper.centre == "mean" else "range"
         note = f"Diamonds: the paper's values and {limits}."
-        return draw_finals(series, metric, beside, note, means=panel.kind == "means")
+        figure = draw_finals(series, metric, beside, note, means=panel.kind == "means")
+        return style.with_runs(figure, results)
 
     view = View(panel.x, results.study.paper.centre, False, robot_hours, trial_seconds)
     courses = [
@@ -59,7 +60,7 @@ def counterpart(
     if figure["data"]:
         figure["data"] += courses
         figure["layout"] |= marks
-    return figure
+    return style.with_runs(figure, results)
 
 
 def _parts(
