@@ -16,11 +16,12 @@ from ..lab.core.errors import InputError
 from ..lab.core.records import Json
 from ..lab.core.text_files import read_text
 from ..lab.definition import Definition
-from ..models import Role
+from ..models import Attempt, Role
 from ..reading.lookup import find_robot
 from .responses import json_response
 
 FRESH_SEEDS = 10**9
+CLONE_OF_ATTEMPT = "A clone is private. To hand one in, press “New attempt” on the assignment."
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -80,6 +81,8 @@ def estimate(request: HttpRequest) -> HttpResponse:
 @require_safe
 @needs(Role.VIEWER)
 def clone(request: HttpRequest, access: Access) -> HttpResponse:
+    if access.is_owner and Attempt.objects.filter(experiment=access.experiment).exists():
+        messages.info(request, CLONE_OF_ATTEMPT)
     definition = access.experiment.definition().renamed(f"{access.name[:190]} (copy)")
     form = _with_fresh_seed(definition.to_dict())
     return _form_page(request, form, original_seed=str(definition.seed))

@@ -7,6 +7,7 @@ which its seal may follow (see `robots`).
 from .boxes import finals
 from .by_factor import interaction
 from .data import figure_csv
+from .elites import elite_map
 from .family import family_tree
 from .learning import learning
 from .over_time import BANDS, X_AXES, View, curves
@@ -25,6 +26,7 @@ __all__ = [
     "colour",
     "counterpart",
     "curves",
+    "elite_map",
     "family_tree",
     "figure_csv",
     "finals",
