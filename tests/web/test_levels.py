@@ -118,3 +118,22 @@ def test_the_form_sends_levels_and_lets_untouched_settings_follow_them():
     assert found == [("robogen, friction 0.5", "sine"), ("revolve2, friction 0.5", "cpg")]
     assert form.draft.defaults["controller"] == ""
     assert DefinitionForm(form.definition.to_dict()).cells == []
+
+
+def test_findings_of_factors_have_their_tables_charts_and_api(signed_in, owner):
+    experiment = finished(design(replicates=2), owner)
+    base = f"{experiment.get_absolute_url()}findings/"
+    for view in ("", "?colour=each", "?colour=population&panel=population", "?colour=gone"):
+        assert "Third objective × population" in signed_in.get(base + view).text
+    saved = signed_in.get(f"{base}effects.csv")
+    assert "effects-grasping.csv" in saved.headers["Content-Disposition"]
+    rows = list(csv.DictReader(io.StringIO(saved.getvalue().decode("utf-8-sig"))))
+    reply = signed_in.get(f"/api/experiments/{experiment.pk}/statistics", headers=bearer(owner))
+    assert [(row["term"], float(row["p"])) for row in rows] == [
+        (each["term"], each["p"]) for each in reply.json()["effects"]
+    ]
+    assert b"population 20" in signed_in.get(f"{base}curves.csv").getvalue()
+    assert (
+        b"Third objective \xc3\x97 pop"
+        in signed_in.get(f"{experiment.get_absolute_url()}offline.html").getvalue()
+    )

@@ -4,10 +4,13 @@ import numpy as np
 
 from experiments_app import lab
 from experiments_app.lab.analysis import arms
+from experiments_app.lab.analysis.crossing import factors_of
+from experiments_app.lab.analysis.effects import effects
+from experiments_app.lab.analysis.figures.by_factor import Grouping
 from experiments_app.lab.analysis.transfer import reports as transfer
 from experiments_app.lab.core.results import ConditionResult, Results, Status
 from experiments_app.lab.core.transferring import AS_EVOLVED
-from tests.lab.analysis import made_up
+from tests.lab.analysis import designs, made_up
 from tests.lab.transfer import made_up_tests
 
 AWKWARD = [
@@ -82,6 +85,20 @@ def tables(results):
 def charts(results):
     yield lab.figures.curves(results, headline(results))
     yield lab.figures.finals(results, headline(results))
+
+
+def crossed():
+    """The table and the charts of a design with three factors, and of one with two sweeps."""
+    sweeps = designs.design(population=[10, 20, 40, 80, 160], learning_trials=[0, 10, 20, 40, 80])
+    for results in (designs.eight(), sweeps):
+        found = effects(results, designs.SPEED)
+        grouping = Grouping.of(results, factors_of(results), None, None)
+        yield from (
+            found.table(),
+            grouping.interaction(found.metric),
+            grouping.finals(found.metric),
+        )
+        yield grouping.curves(found.metric, lab.figures.View())[0]
 
 
 def counterparts(results):

@@ -151,7 +151,10 @@ class Grouping:
 
     def _shorten_legend(self, figure: Json, levels: list[int]) -> Json:
         if len(levels) > MOST_NAMED_IN_FULL:
-            figure["layout"]["legend"]["title"] = {"text": style.plain(self.colour.title), "side": "top"}
+            figure["layout"]["legend"]["title"] = {
+                "text": style.plain(self.colour.title),
+                "side": "top",
+            }
             texts = {style.plain(self.colour.names[k]): self.colour.texts[k] for k in levels}
             for trace in figure["data"]:
                 if trace.get("showlegend", True):
