@@ -36,7 +36,7 @@ class PaperPart:
 
     @cached_property
     def claims(self) -> list[ClaimResult]:
-        if not self.shown:
+        if not self.shown and not self.is_whole:
             return []
         judged = verdicts.judge(self.results, self.matches)
         return [each for each in judged if self.is_whole or self._is_put_to_the_test(each)]
@@ -44,7 +44,7 @@ class PaperPart:
     @property
     def applies(self) -> bool:
         panels = (panel for each in self.results.study.paper.figures for panel in each.panels)
-        return bool(self.claims) or any(map(self._can_draw, panels))
+        return bool(self.shown and self.claims) or any(map(self._can_draw, panels))
 
     @property
     def hidden_claims(self) -> int:
@@ -72,7 +72,8 @@ class PaperPart:
     def _can_draw(self, panel: Panel) -> bool:
         if self.is_whole:
             return figures.can_draw(panel, self.shown)
-        return all(arm in self.shown for arm in panel.arms)
+        # One arm alone would not show the comparison that the panel is for.
+        return sum(arm in self.shown for arm in panel.arms) >= min(len(panel.arms), 2)
 
     def _is_put_to_the_test(self, result: ClaimResult) -> bool:
         return any(finding.verdict != Verdict.NOT_TESTABLE for finding in result.findings)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_figures import saved
 from tests.support.definitions import grippers
 from tests.support.people import copyable
 
@@ -16,12 +17,6 @@ def findings(site):
     return site.finish(grippers(*CONDITIONS, name="Found", replicates=7)) + "findings/"
 
 
-def saved(page, label):
-    with page.expect_download() as download:
-        page.get_by_label(label).click()
-    return download.value.path().read_bytes()
-
-
 def test_a_chosen_view_survives_in_the_address_and_is_what_gets_saved(page, findings):
     page.goto(findings)
     curves = page.locator("[data-chart=curves]")
@@ -30,9 +25,7 @@ def test_a_chosen_view_survives_in_the_address_and_is_what_gets_saved(page, find
     page.get_by_label("Against").select_option("robots")
     expect(curves.locator(".xtitle")).to_have_text("Robots built")
     expect(page.locator("#statistics h2")).to_contain_text("Modularity")
-    assert b"Robots built,Modularity" in saved(page, "Save chart curves as CSV")
-    assert b">Robots built<" in saved(page, "Save chart curves as SVG")
-    assert saved(page, "Save chart finals as PNG").startswith(b"\x89PNG")
+    assert b"Robots built,Modularity" in saved(curves, "CSV of its numbers")[1]
     page.reload()
     expect(curves.locator(".ytitle")).to_have_text("Modularity")
 
@@ -84,7 +77,7 @@ def test_a_revoked_link_ends_the_page(visitor, site, findings):
 def test_the_page_follows_its_experiment_and_keeps_the_readers_place(page, site):
     path = site.launch(grippers(generations=10**9))
     site.submit(f"{path}act", action="pause")
-    page.goto(f"{path}findings/")
+    page.goto(f"{path}findings/?paper=all")
     expect(page.locator("#statistics")).to_contain_text("1 unfinished")
     page.locator("#claim-G1 summary").click()
     site.submit(f"{path}act", action="cancel")

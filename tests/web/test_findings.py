@@ -19,6 +19,7 @@ from tests.support.people import bearer
 from tests.support.work import drain, finished
 
 HOSTILE = '=<script>alert("x")</script> & 5%'
+WHOLE_PAPER = {"paper": "all"}
 TWO = ({"name": "Plain"}, {"name": "Careful", "third_objective": "conservatism"})
 
 
@@ -46,14 +47,30 @@ def table(response):
 
 def test_the_page_has_a_results_section(signed_in, experiment):
     response = signed_in.get(address(experiment))
-    for part in ("4 / 4", "Generations: 200, where the paper has 1,000,000.", "G4", "Figure 7"):
-        assert part in response.text
+    assert '<p class="answer">' in response.text and "4 / 4" in response.text
     assert "4 independent runs of each condition" in response.text
     assert page_data(response)["isLive"] is False
 
 
+def test_the_paper_shows_only_where_it_can_be_tested_or_is_asked_for(signed_in, experiment):
+    parts = ("claim-G4", "Figure 7", "where the paper has")
+    plain, whole = (signed_in.get(address(experiment), view).text for view in ({}, WHOLE_PAPER))
+    assert "differ from it in generations" in plain and not any(part in plain for part in parts)
+    assert all(part in whole for part in parts)
+
+    for condition in experiment.conditions.all():
+        condition.values |= {"generations": 1_000_000}
+        condition.save()
+    Experiment.lock(experiment.pk)
+    fitting = signed_in.get(address(experiment)).text
+    assert plain.count("<figure") < fitting.count("<figure") < whole.count("<figure")
+    assert "of its claims cannot be tested" in fitting and "claim-G1" not in fitting
+
+
 def test_every_download_on_the_page_has_content(signed_in, experiment):
-    links = re.findall(r'href="([^"]+)" data-file', signed_in.get(address(experiment)).text)
+    page = signed_in.get(address(experiment), WHOLE_PAPER)
+    links = re.findall(r'href="([^"]+)" data-file', page.text)
+    links += [address(experiment, f"{name}.csv") for name in page_data(page)["charts"]]
     assert len(links) > 10
     for link in links:
         assert signed_in.get(link).getvalue().count(b"\n") > 1, link
@@ -136,7 +153,7 @@ def test_views_of_one_experiment_share_what_does_not_depend_on_them(experiment):
     )
     with ThreadPoolExecutor(2) as pool:
         assert is_(*pool.map(attrgetter("tests"), (first, other_axis)))
-    assert first.claims is other_metric.claims and first.tests is not other_metric.tests
+    assert first.paper is other_metric.paper and first.tests is not other_metric.tests
     assert first.curves != other_axis.curves
 
 
@@ -166,7 +183,9 @@ def test_a_blind_link_shows_findings_but_no_name_and_no_other_experiment(signed_
     experiment = finished(grippers(name="Secret", generations=200), owner)
     other = launch(replace(grippers(name="Private"), seed=2), owner)
     base = ShareLink.objects.create(experiment=experiment, blind=True).get_absolute_url()
-    response = signed_in.get(f"{base}findings/", {"others": other.conditions.get().pk})
+    response = signed_in.get(
+        f"{base}findings/", WHOLE_PAPER | {"others": other.conditions.get().pk}
+    )
     text = response.text + signed_in.get(f"{base}findings/gallery").text
     text += signed_in.get(f"{base}findings/finals.csv").headers["Content-Disposition"]
     assert "G1" in text and not re.search("secret|private|/experiments/", text, re.I)

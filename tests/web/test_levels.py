@@ -126,7 +126,7 @@ def test_findings_of_factors_have_their_tables_charts_and_api(signed_in, owner):
     for view in ("", "?colour=each", "?colour=population&panel=population", "?colour=gone"):
         assert "Third objective × population" in signed_in.get(base + view).text
     saved = signed_in.get(f"{base}effects.csv")
-    assert "effects-grasping.csv" in saved.headers["Content-Disposition"]
+    assert "effects-environments_passed.csv" in saved.headers["Content-Disposition"]
     rows = list(csv.DictReader(io.StringIO(saved.getvalue().decode("utf-8-sig"))))
     reply = signed_in.get(f"/api/experiments/{experiment.pk}/statistics", headers=bearer(owner))
     assert [(row["term"], float(row["p"])) for row in rows] == [

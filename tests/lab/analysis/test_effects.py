@@ -104,7 +104,7 @@ def test_an_interaction_is_a_departure_from_adding_up():
 
 def test_the_answer_names_what_mattered_and_what_did_not():
     text = said(eight())
-    assert text.startswith("Learning trials mattered for mean speed. It averaged 4.")
+    assert text.startswith("Learning trials mattered for mean speed. It averaged 3.98 cm/s")
     assert text.endswith("No significant effect of terrain or sensor feedback was found.")
     assert said(eight(lambda _: [1, 2, 4])).startswith("No factor had a significant effect")
 

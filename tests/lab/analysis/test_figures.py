@@ -172,10 +172,11 @@ def test_a_conditions_name_is_never_markup_and_comes_back_whole_in_csv(draw):
 def test_a_figures_csv_has_the_numbers_that_are_drawn():
     runs = three()
     lines = figure_csv(curves(results({"A": runs}), "speed", single_runs=True)).splitlines()
-    assert lines[0] == "series,quantity,run_id,Generation,Speed (cm/s)"
-    assert {"A,median,,2,4", "A,lower quartile,,1,1.5", f"A,run,{runs[2].id},2,12"} < set(lines)
+    assert lines[0] == "series,quantity,run_id,Generation,Speed (cm/s),condition,replicate"
+    drawn = {"A,median,,2,4,,", "A,lower quartile,,1,1.5,,", f"A,run,{runs[2].id},2,12,A,1"}
+    assert drawn < set(lines)
     lines = figure_csv(finals(results({"A": runs}), "speed")).splitlines()
-    assert {"A,upper quartile,,8", f"A,final value,{runs[0].id},2"} < set(lines)
+    assert {"A,upper quartile,,8,,", f"A,final value,{runs[0].id},2,A,1"} < set(lines)
 
 
 def robot(number, speed, size):

@@ -47,6 +47,7 @@ def everything():
         yield from for_print.tables(results)
         yield from for_print.charts(results)
     yield from for_print.tables(for_print.named([f"Set {k}" for k in range(40)], scale=1e-7))
+    yield from for_print.crossed()
     yield from for_print.transferred(["Flat", "Rough"], ["Rough ground", "Friction 0.5"])
     yield from for_print.transferred(AWKWARD[:6], [*AWKWARD[:6], *map(str, range(6))])
 
