@@ -146,7 +146,7 @@ class Standings:
             kind=CHECK,
             options="{}",
         )
-        return dict(answers.exclude(data=None).values_list("run", "data"))
+        return {run: check for run, check in answers.values_list("run", "data") if check}
 
     def _title(self, arena: Arena, arenas: Sequence[Arena]) -> str:
         shared = set.intersection(*({*each.settings} for each in arenas))

@@ -34,7 +34,7 @@ def call(browser, experiment, action, **body):
 
 
 def table(lead, assignment):
-    text = lead.get(f"{assignment.get_absolute_url()}attempts.csv").getvalue().decode()
+    text = lead.get(f"{assignment.get_absolute_url()}attempts.csv").getvalue().decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(text)))
 
 

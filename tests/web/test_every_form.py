@@ -18,6 +18,7 @@ from tests.web.test_every_route import (
     ROBOT,
     RULES,
     RUN,
+    SPIDER,
     TRANSFER,
     noting_writes,
     populate,
@@ -59,6 +60,7 @@ FORMS = {
     MEMBERS + RUN + "act": ("editor", {"action": "pause"}),
     MEMBERS + "grow": ("editor", {"conditions": "{condition_id}", "replicates": 2}),
     MEMBERS + TRANSFER + "/act": ("editor", {"action": "delete"}),
+    MEMBERS + "transfers/new": ("editor", {"friction": "0.5"}),
     MEMBERS + "rename": ("editor", {"name": "Renamed"}),
     MEMBERS + "delete/": ("owner", {}),
     "groups/": ("owner", {"name": "Lab"}),
@@ -83,13 +85,12 @@ SCRIPTS = {
     SHARED + ROBOT + "ask",
 }
 SCRIPTS |= {way + end for way in (MEMBERS, SHARED) for end in (TRANSFER + "/replay", "figure")}
-NEEDS_WALKERS = {MEMBERS + "transfers/new"}  # tests/browser/test_transfer.py sends it twice
 
 
 @pytest.fixture
 def world(db, settings):
     settings.OPEN_SIGNUP = True
-    world = populate()
+    world = populate(SPIDER)
     owner = world.visitors["owner"].user
     in_class = owner.places.get(group=world.values["group_id"])
     in_class.shares.create(experiment_id=world.values["experiment_id"], role=Role.EDITOR)
@@ -138,7 +139,7 @@ def outcome(response):
 def test_every_post_route_is_covered():
     # The API has no sessions, and a program means each of its calls.
     posts = {route for route in RULES if "POST" in RULES[route] and not route.startswith("api/")}
-    assert posts == FORMS.keys() - {"sign-up/", "admin/auth/group/add/"} | SCRIPTS | NEEDS_WALKERS
+    assert posts == FORMS.keys() - {"sign-up/", "admin/auth/group/add/"} | SCRIPTS
 
 
 def test_a_form_sent_twice_acts_once_and_gets_the_same_answer(world):

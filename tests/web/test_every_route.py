@@ -24,6 +24,7 @@ from tests.support.sockets import Page
 from tests.support.work import finished
 
 NAME = "Unpublished"
+SPIDER = walkers(name=NAME, body="spider", population=2, generations=1, trial_seconds=1)
 OWNER = {"owner"}
 EDITORS = OWNER | {"editor"}
 # The experiment is an attempt in a class, and is shared with a lab.
@@ -305,8 +306,7 @@ def test_every_route_has_a_rule():
 
 @pytest.mark.parametrize("study", ["grippers", "walkers"])
 def test_each_route_admits_just_those_whom_its_rule_names(db, study):
-    spider = walkers(name=NAME, body="spider", population=2, generations=1, trial_seconds=1)
-    world = populate(spider if study == "walkers" else None)
+    world = populate(SPIDER if study == "walkers" else None)
     admitted, expected = set(), set()
     for route, rule in RULES.items():
         if route.endswith(ONLY_FOR_WALKERS) != (study == "walkers"):

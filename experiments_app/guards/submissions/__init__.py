@@ -1,8 +1,11 @@
 """What holds for every form: it acts once, and an ended session loses nothing of it."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 from django.http import HttpRequest
 
-from ...access import View
+View = TypeVar("View", bound=Callable[..., Any])
 
 TOKEN_FIELD = "csrfmiddlewaretoken"
 

@@ -14,7 +14,7 @@ from ...exchange.downloads import download
 from ...execution.attempts import allowance_for
 from ...guards.costly import costly
 from ...lab.core.records import Json
-from ...lab.files.spreadsheets import csv_text
+from ...lab.files.spreadsheets import csv_text, for_excel
 from ...models import Assignment, Member
 from ...models.experiments import ACTIVE
 from ...reading.looks import look_of
@@ -87,7 +87,9 @@ def _yet_to_start(assignment: Assignment) -> list[Member]:
 def attempts_csv(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponseBase:
     assignment = assignment_of(member, assignment_id)
     rows = ([row.get(column) for column in COLUMNS] for row in _rows(request, assignment))
-    return download(request, [csv_text([COLUMNS, *rows])], assignment.name, "-attempts.csv")
+    return download(
+        request, [for_excel(csv_text([COLUMNS, *rows]))], assignment.name, "-attempts.csv"
+    )
 
 
 def _rows(request: HttpRequest, assignment: Assignment) -> Iterator[dict[str, Any]]:
