@@ -36,7 +36,7 @@ def ask(
     run: Run, robot: Individual, kind: str, options: Json, *, asker: str, per_minute: int
 ) -> Answer:
     """The stored answer, or else an empty one that a worker will fill."""
-    return _ask(run, robot, Changed(run.condition.settings, kind, options), asker, per_minute)
+    return put(run, robot, Changed(run.condition.settings, kind, options), asker, per_minute)
 
 
 def ask_changed(
@@ -44,10 +44,11 @@ def ask_changed(
 ) -> Answer:
     """Likewise for a trial whose changes may be to any of its settings."""
     question = Changed.of(run.condition.experiment.study, run.condition.settings, changes)
-    return _ask(run, robot, question, asker, per_minute)
+    return put(run, robot, question, asker, per_minute)
 
 
-def _ask(run: Run, robot: Individual, question: Changed, asker: str, per_minute: int) -> Answer:
+def put(run: Run, robot: Individual, question: Changed, asker: str, per_minute: int) -> Answer:
+    """Likewise under any settings at all."""
     settings, kind, options = question
     own = vars(run.condition.settings)
     changed = {key: value for key, value in settings if value != own[key]}

@@ -35,15 +35,23 @@ def asked(request: HttpRequest, access: Access, ask: Callable[..., Answer]) -> H
     except InputError as error:
         return json_response({"error": problem_text(error, access.blind)}, 400)
     except questions.TooManyQuestionsError as error:
-        return json_response({"error": str(error), "retry_seconds": error.seconds}, 429)
+        return too_many(error)
     return answer_response(access, stored)
 
 
+def too_many(error: questions.TooManyQuestionsError) -> HttpResponse:
+    return json_response({"error": str(error), "retry_seconds": error.seconds}, 429)
+
+
 def answer_response(access: Access, stored: Answer) -> HttpResponse:
+    return answered(stored, access.url("answer", stored.pk), access.blind)
+
+
+def answered(stored: Answer, poll_url: str, blind: bool = False) -> HttpResponse:
     if stored.error:
-        return json_response({"error": "The trial failed." if access.blind else stored.error})
+        return json_response({"error": "The trial failed." if blind else stored.error})
     if stored.data is not None:
         return json_response({"answer": stored.data})
     if questions.is_stranded(stored):
         return json_response({"error": questions.STRANDED})
-    return json_response({"poll": access.url("answer", stored.pk)}, 202)
+    return json_response({"poll": poll_url}, 202)

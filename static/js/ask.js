@@ -33,12 +33,17 @@ export const fetchRobot = (run, number) => fetchJson(robotUrl({ run, number }, "
 export const ask = (robot, kind, options) => askAt(robotUrl(robot, "ask"), kind, options);
 
 /** As `ask`, at the address of any experiment's robot. */
-export async function askAt(url, kind, options = {}) {
-  let reply = await fetchJson(url, {
-    method: "POST",
-    headers: { "X-CSRFToken": page.csrf },
-    body: JSON.stringify({ kind, options }),
-  });
+export const askAt = (url, kind, options = {}) => answerTo(post(url, { kind, options }));
+
+/** Send a form's data as it is, and anything else as JSON. */
+export function post(url, data, csrf = page.csrf) {
+  const body = data instanceof FormData ? data : JSON.stringify(data);
+  return fetchJson(url, { method: "POST", headers: { "X-CSRFToken": csrf }, body });
+}
+
+/** Wait for a worker to answer a question that has been sent. */
+export async function answerTo(sent) {
+  let reply = await sent;
   while (reply.poll) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     reply = await fetchJson(reply.poll);

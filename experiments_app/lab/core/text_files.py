@@ -29,10 +29,13 @@ def read_text(file: IO[bytes]) -> str:
         raise InputError(f"byte {error.start} is not UTF-8; save the file as UTF-8 text") from None
 
 
+def is_kind(text: str, kind: str) -> bool:
+    return bool(re.search(f"^\ufeff?(?:{KINDS[kind]})", text, re.I | re.M))
+
+
 def refuse_other_kinds(text: str, wanted: str) -> None:
     """For text that could not be read as one of the `KINDS`: raise if it is plainly another."""
-    signs = ((kind, re.compile(f"^\ufeff?(?:{sign})", re.I | re.M)) for kind, sign in KINDS.items())
-    found = [kind for kind, sign in signs if sign.search(text)]
+    found = [kind for kind in KINDS if is_kind(text, kind)]
     if found and wanted not in found:
         raise InputError(f"this looks like {found[0]}, not {wanted}") from None
 

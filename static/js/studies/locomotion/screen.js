@@ -2,7 +2,7 @@
 
 import { html } from "../../dom.js";
 import { createEasel, pixelRatio } from "./easel.js";
-import { createCamera } from "./scene/camera.js";
+import { createCamera, zoomButtons } from "./scene/camera.js";
 import { GRID } from "./scene/ground.js";
 import { NO_WEBGL, createRenderer, paletteOf } from "./scene/renderer.js";
 import { createWorld } from "./scene/world.js";
@@ -30,15 +30,7 @@ export class Screen {
   #lit = [];
 
   constructor() {
-    const zoom = (label, sign, onclick) =>
-      html("button", { type: "button", class: "quiet", "aria-label": label, title: label, onclick }, sign);
-    const buttons = html(
-      "div",
-      { class: "walker-zoom" },
-      zoom("Zoom in", "+", this.#view.zoomIn),
-      zoom("Zoom out", "−", this.#view.zoomOut),
-    );
-    this.element = html("div", { class: "walker-screen" }, this.#canvas, buttons, this.#scale);
+    this.element = html("div", { class: "walker-screen" }, this.#canvas, zoomButtons(this.#view), this.#scale);
     this.#easel = createEasel(this.element, { draw: () => this.draw(), onTheme: this.#rebuild });
     this.#canvas.style.objectFit = "cover"; // while it draws a video's frames
     this.#canvas.addEventListener("webglcontextrestored", this.#rebuild);

@@ -3,20 +3,29 @@
 import * as THREE from "three";
 import { OrbitControls } from "three/OrbitControls";
 
+import { html } from "../../../dom.js";
+
 const HOME = [0, -3.7, 2];
 const HALF_VIEW = { wide: 0.255, high: 0.175 }; // tangents that the view must at least span
 const TURN = Math.PI / 12;
 const ZOOM = 0.8;
 
-export function createCamera(canvas, onChange) {
+export function zoomButtons({ zoomIn, zoomOut }) {
+  const zoom = (label, sign, onclick) =>
+    html("button", { type: "button", class: "quiet", "aria-label": label, title: label, onclick }, sign);
+  return html("div", { class: "walker-zoom" }, zoom("Zoom in", "+", zoomIn), zoom("Zoom out", "−", zoomOut));
+}
+
+/** `lowest` is how far down from overhead it can go, in radians. */
+export function createCamera(canvas, onChange, { home = HOME, lowest = 0.47 * Math.PI, halfView = HALF_VIEW } = {}) {
   const camera = new THREE.PerspectiveCamera(30, 1, 0.3, 40);
   camera.up.set(0, 0, 1);
-  camera.position.set(...HOME);
+  camera.position.set(...home);
 
   // A plain wheel scrolls the page. With Ctrl, which is also how a pinch arrives, it zooms.
   canvas.addEventListener("wheel", (event) => event.ctrlKey || event.stopImmediatePropagation(), { passive: true });
   const controls = new OrbitControls(camera, canvas);
-  Object.assign(controls, { enablePan: false, minDistance: 2, maxDistance: 14, maxPolarAngle: 0.47 * Math.PI });
+  Object.assign(controls, { enablePan: false, minDistance: 2, maxDistance: 14, maxPolarAngle: lowest });
   controls.addEventListener("change", onChange);
   canvas.style.touchAction = "pan-y";
 
@@ -38,7 +47,7 @@ export function createCamera(canvas, onChange) {
 
   function fit(aspect) {
     camera.aspect = aspect;
-    camera.fov = THREE.MathUtils.radToDeg(2 * Math.atan(Math.max(HALF_VIEW.high, HALF_VIEW.wide / aspect)));
+    camera.fov = THREE.MathUtils.radToDeg(2 * Math.atan(Math.max(halfView.high, halfView.wide / aspect)));
     camera.updateProjectionMatrix();
   }
 

@@ -1,0 +1,99 @@
+// The body at rest in its lit scene, with the cursor, overlaps and a ghost of the next piece.
+
+import * as THREE from "three";
+
+import { createBody } from "../../studies/locomotion/scene/body.js";
+import { createGround } from "../../studies/locomotion/scene/ground.js";
+import { createLights } from "../../studies/locomotion/scene/lights.js";
+import { release } from "../../studies/locomotion/scene/renderer.js";
+import { Skeleton } from "../../studies/locomotion/scene/skeleton.js";
+import { isWithin } from "./spots.js";
+
+const SIGHT = 4; // in radii
+const SHADOW_PIXELS = 1024;
+const MARKER_GAP = 0.45; // from a slot to its marker, in bricks
+const RIM = 0.008; // metres
+
+const vector = (values) => new THREE.Vector3(...values);
+const boundsOf = ({ centre, size }) => new THREE.Box3().setFromCenterAndSize(vector(centre), vector(size));
+
+/** Where a free slot is pointed at. */
+export const markerOf = ({ mount, outward }, { brick }) => vector(mount).addScaledVector(vector(outward), MARKER_GAP * brick);
+
+export function extentOf(view) {
+  const extent = view.boxes.map(boundsOf).reduce((all, each) => all.union(each));
+  const floor = extent.min.z;
+  for (const spot of view.spots) if (spot.mount) extent.expandByPoint(markerOf(spot, view));
+  return { extent, floor };
+}
+
+/** As in a replay, the world moves and scales so that what is framed fills the unit sphere. */
+export function createModel(view, radius, colour) {
+  const skeleton = new Skeleton({ boxes: view.boxes.map((box) => ({ ...box, link: 0 })), hinges: [] });
+  const body = createBody(view.boxes, skeleton, colour);
+  const ground = createGround({}, SIGHT * radius, colour);
+  const floor = new THREE.Group().add(ground.mesh);
+  floor.position.z = extentOf(view).floor;
+  const land = new THREE.Group().add(skeleton.root, floor);
+  const scene = new THREE.Scene().add(land, ...createLights(1, SHADOW_PIXELS).parts);
+  scene.background = colour("sky");
+
+  const cube = new THREE.BoxGeometry();
+  const paint = (name, options) => new THREE.MeshBasicMaterial({ color: colour(name), transparent: true, ...options });
+  const paints = {
+    cursor: paint("trail", { side: THREE.BackSide }),
+    limb: paint("trail", { side: THREE.BackSide, opacity: 0.35 }),
+    overlap: paint("overlap", { opacity: 0.4, depthTest: false }),
+  };
+  const around = ({ centre, size }, material) => {
+    const shell = new THREE.Mesh(cube, material);
+    shell.position.set(...centre);
+    shell.scale.set(...size).addScalar(RIM);
+    return shell;
+  };
+  const spots = new Map(view.spots.map((spot) => [spot.module, spot]));
+  const solids = view.boxes.map((box) => ({ box, spot: spots.get(box.module), bounds: boundsOf(box), rim: around(box, paints.limb) }));
+  const overlaps = solids.filter(({ spot }) => spot.overlaps).map(({ box }) => around(box, paints.overlap));
+  const ghost = new THREE.Mesh(cube, new THREE.MeshPhongMaterial({ transparent: true, opacity: 0.6 }));
+  ghost.scale.setScalar(view.brick);
+  land.add(ghost, ...overlaps, ...solids.map(({ rim }) => rim));
+
+  return {
+    scene,
+    land,
+
+    frame({ centre, radius }) {
+      land.scale.setScalar(1 / radius);
+      land.position.copy(centre).multiplyScalar(-1 / radius);
+      ground.centreOn(centre);
+    },
+
+    mark(cursor, offered, piece) {
+      for (const { spot, rim } of solids) {
+        rim.visible = spot === cursor || (cursor.path.length > 0 && isWithin(spot, cursor));
+        rim.material = spot === cursor ? paints.cursor : paints.limb;
+      }
+      ghost.visible = Boolean(offered);
+      if (!offered) return;
+      ghost.position.set(...offered.mount).addScaledVector(vector(offered.outward), view.brick / 2);
+      ghost.material.color = colour(piece === "leg" ? "sideways" : piece);
+    },
+
+    /** The first module on a ray, and how far along it, both in the body's own frame. */
+    firstOn(ray) {
+      let first = { distance: Infinity };
+      const point = new THREE.Vector3();
+      for (const { spot, bounds } of solids) {
+        const distance = ray.intersectBox(bounds, point)?.distanceTo(ray.origin);
+        if (distance < first.distance) first = { spot, distance };
+      }
+      return first;
+    },
+
+    dispose() {
+      release(scene);
+      body.dispose();
+      for (const material of Object.values(paints)) material.dispose();
+    },
+  };
+}
