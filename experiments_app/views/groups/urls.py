@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from ...guards.submissions import for_scripts
 from . import assignments, attempts, findings, groups, members, race, results
@@ -21,7 +21,7 @@ of_assignment = [
     path("edit/", assignments.edit, name="edit-assignment"),
     path("delete/", assignments.delete, name="delete-assignment"),
 ]
-of_group = [
+of_group: list[URLPattern | URLResolver] = [
     path("", groups.group, name="group"),
     path("rename", groups.rename, name="rename"),
     path("delete/", groups.delete, name="delete"),
