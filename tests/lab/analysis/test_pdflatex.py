@@ -51,11 +51,14 @@ def everything():
     yield from for_print.transferred(["Flat", "Rough"], ["Rough ground", "Friction 0.5"])
     yield from for_print.transferred(AWKWARD[:6], [*AWKWARD[:6], *map(str, range(6))])
 
-    evolved = lab.run(walkers(*({"name": name} for name in AWKWARD[:3]), trial_seconds=1))
+    mapped = {"name": AWKWARD[2], "selection": "map-elites"}
+    evolved = lab.run(walkers(*({"name": name} for name in AWKWARD[:2]), mapped, trial_seconds=1))
     champion = evolved.champions()[0]
     yield lab.figures.gallery(evolved)
     yield lab.figures.family_tree(evolved, champion.condition, 1)
+    yield lab.figures.elite_map(evolved, AWKWARD[2])
     yield champion.filmstrip()
+    yield from map(champion.chart, ("path", "angles", "contacts"))
     yield lab.figures.learning([[10, 1.5, 1.0], [20, 2.5, 1.2]])
     metrics = evolved.robot_metrics
     yield lab.figures.scatter(evolved.robots(), *metrics[:2], run_id=1, colour=metrics[2])
