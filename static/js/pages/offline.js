@@ -13,7 +13,7 @@ const NOTICE_MS = 4000;
 
 const picker = document.getElementById("champions");
 const chartIn = (frame) => frame.querySelector(".chart");
-let files;
+let chosenMetric;
 
 function showSaved(robot) {
   const isChampion = page.champions[robot.run]?.number === robot.number;
@@ -53,7 +53,7 @@ mountRace(
 
 onView(["metric"], ({ metric }) => {
   const shown = page.metrics[metric];
-  files = { ...page.files, ...shown.files };
+  chosenMetric = metric;
   drawChart(chartIn(document.getElementById("curves")), shown.curves);
   drawChart(chartIn(document.querySelector("[data-chart=finals]")), shown.finals);
   for (const tables of document.querySelectorAll("[data-metric]")) tables.hidden = tables.dataset.metric !== metric;
@@ -63,7 +63,9 @@ for (const link of document.querySelectorAll("[data-file]")) {
   const name = link.hash.slice(1);
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    saveFile(new Blob([files[name]]), `${page.fileName}-${name}`);
+    const own = page.metrics[chosenMetric].files[name];
+    const saved = own ? name.replace(".", `-${chosenMetric}.`) : name;
+    saveFile(new Blob([own ?? page.files[name]]), `${page.fileName}-${saved}`);
   });
 }
 

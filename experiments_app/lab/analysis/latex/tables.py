@@ -1,7 +1,8 @@
 """A table as floats that need only booktabs. Widths are in em, so they hold at any type size.
 
 A table that is too wide for one of two columns spans both. If a page is too narrow, its text
-wraps, and then its columns go on in a further float; so do its rows, if the page is too short.
+wraps, then its type shrinks a size, and then its columns go on in a further float; so do its rows,
+if the page is too short.
 """
 
 import re
@@ -17,11 +18,23 @@ from .text import EMS
 # The least that common classes offer at \footnotesize: article's column at 12 pt, and LNCS's page.
 COLUMN, PAGE = 23.0, 37.0
 PAGE_LINES = 38
-GAP = 0.9  # between columns
 NARROWEST_TEXT, WIDEST_NEED = 5.0, 11.0
 LINES_OF_A_CELL = 5  # a text that would take more asks for a wider column
 WAITING_FLOATS = 12  # an older LaTeX holds at most 18
 SEPARATORS = ("", "@{}", r"@{\hspace{.35em}}")  # before a number, its mark and its interval
+
+
+class Setting(NamedTuple):
+    size: str
+    page: float  # its width at that size
+    gap: float  # between columns
+
+    def width(self, columns: Sequence[float]) -> float:
+        return sum(columns) + self.gap * (len(columns) - 1)
+
+
+USUAL = Setting(r"\footnotesize", PAGE, 0.9)
+DENSE = Setting(r"\scriptsize", 42.0, 0.6)  # only where that keeps all columns together
 
 
 class Figure(NamedTuple):
@@ -124,14 +137,17 @@ Column = Words | Numbers
 
 def floats(name: str, caption: str, columns: Sequence[Column], notes: Sequence[str]) -> str:
     notes = [_short_of_a_page(note) for note in notes]
-    is_narrow = _width([column.natural for column in columns]) <= COLUMN
+    least = [column.least for column in columns]
+    setting = DENSE if USUAL.width(least) > PAGE and DENSE.width(least) <= DENSE.page else USUAL
+    is_narrow = USUAL.width([column.natural for column in columns]) <= COLUMN
     environment, room = ("table", COLUMN) if is_narrow else ("table*", PAGE)
     free = PAGE_LINES - 1.5 * len(EMS.lines(caption, 0.8 * room))
     free -= sum(len(EMS.lines(note, room)) for note in notes)
     label = f"tab:{text.label(name)}"
     parts = [
         (fitted, rows)
-        for fitted in map(_fitted, _side_by_side(columns))
+        for part in _side_by_side(columns, setting)
+        for fitted in [_fitted(part, setting)]
         for rows in _page_by_page(fitted, free)
     ]
     source = [r"% Needs \usepackage{booktabs}"]
@@ -139,12 +155,12 @@ def floats(name: str, caption: str, columns: Sequence[Column], notes: Sequence[s
         if place and place % WAITING_FLOATS == 0:
             source.append(r"\clearpage")
         title = rf"\caption{{{text.escaped(caption)}}}\label{{{label}}}"
-        continued = rf"{{\small\tablename~\ref{{{label}}}, continued.\par}}"
+        continued = r"{\small\tablename~\thetable, continued.\par}"
         source += [
             rf"\begin{{{environment}}}[tp]",
             r"\centering",
             continued if place else title,
-            rf"\medskip\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
+            rf"\medskip{setting.size}\setlength{{\tabcolsep}}{{{setting.gap / 2}em}}",
             *_tabular(part, rows),
             *(rf"\par\smallskip {text.escaped(note)}" for note in notes),
             rf"\end{{{environment}}}",
@@ -159,29 +175,26 @@ def _short_of_a_page(note: str) -> str:
     return note if len(lines) <= most else " ".join([*lines[:most], "…"])
 
 
-def _width(columns: Sequence[float]) -> float:
-    return sum(columns) + GAP * (len(columns) - 1)
-
-
-def _side_by_side(columns: Sequence[Column]) -> Iterator[list[Column]]:
+def _side_by_side(columns: Sequence[Column], setting: Setting) -> Iterator[list[Column]]:
     """As many columns at a time as fit a page, each time after those that name the rows."""
     naming = 2 if [type(column) for column in columns[:2]] == [Words, Words] else 1
     part = list(columns[:naming])
     for column in columns[naming:]:
-        if len(part) > naming and _width([each.least for each in (*part, column)]) > PAGE:
+        wider = setting.width([each.least for each in (*part, column)])
+        if len(part) > naming and wider > setting.page:
             yield part
             part = part[:naming]
         part.append(column)
     yield part
 
 
-def _fitted(columns: Sequence[Column]) -> list[Column]:
+def _fitted(columns: Sequence[Column], setting: Setting) -> list[Column]:
     """The widest columns of text share what the others leave of the line."""
     places = [place for place, column in enumerate(columns) if isinstance(column, Words)]
     wrapping = sorted(places, key=lambda place: columns[place].natural)
     while wrapping:
-        taken = _width([0 if p in wrapping else c.natural for p, c in enumerate(columns)])
-        room = (PAGE - taken) / len(wrapping)
+        taken = setting.width([0 if p in wrapping else c.natural for p, c in enumerate(columns)])
+        room = (setting.page - taken) / len(wrapping)
         if columns[wrapping[0]].natural > room:
             break
         wrapping.pop(0)
