@@ -10,7 +10,10 @@ from django.test.utils import CaptureQueriesContext
 
 from experiments_app.execution import assignments, transfers
 from experiments_app.execution.launch import launch
+from experiments_app.forms.assignments import AttemptForm, offered
+from experiments_app.lab import catalog
 from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.definition import Definition
 from experiments_app.models import Allowance, Answer, Assignment, Attempt, Experiment, Run
 from experiments_app.reading.for_analysis import results_of
 from experiments_app.reading.standings import Standings
@@ -108,6 +111,26 @@ def test_a_setting_left_at_its_default_follows_the_kit(room):
     assert (settings.encoding, settings.controller) == ("cppn", "sine")  # the controller is fixed
 
 
+def test_an_untouched_form_launches_any_preset_as_it_is(room):
+    crossed = {
+        "study": "locomotion",
+        "factors": {"kit": ["robogen", "revolve2"], "friction": [1, 2]},
+    }
+    for start in [*map(Definition.from_preset, catalog.presets()), Definition.parse(crossed)]:
+        assignment = assign(room.group, start, *(field.key for field in offered(start)))
+        shown = AttemptForm(assignment, "Try", {})
+        typed = {field.name: field.value for field in shown.open_fields if not field.is_hidden}
+        sent = AttemptForm.sent(
+            assignment, typed | {"name": "Try", "defaults": shown.shown_defaults}
+        )
+        assert not sent.problems, start.name
+        found, wanted = (
+            [(c.replicates, dict(c.settings)) for c in each.conditions]
+            for each in (sent.definition, start)
+        )
+        assert found == wanted, start.name
+
+
 def test_an_attempt_grows_only_as_it_may_and_a_clone_is_no_attempt(room):
     assignment = assign(room.group, grippers(), "replicates")
     experiment = attempt(room.ada, assignment)
@@ -121,7 +144,14 @@ def test_an_attempt_grows_only_as_it_may_and_a_clone_is_no_attempt(room):
     assert experiment.conditions.get().settings.generations == 1500
     assert call(room.ada, experiment, "grow", replicates=1).status_code == 200
 
-    assert 'action="/new/"' in room.ada.get(f"{home}clone/").text
+    assert "A clone is private" in room.ada.get(f"{home}clone/").text
+    room.ada.post(
+        "/api/experiments",
+        experiment.definition().to_dict(),
+        "application/json",
+        headers=bearer(room.ada.user),
+    )
+    assert Experiment.objects.count() == 2
     assert Attempt.objects.count() == 1
 
 
@@ -231,7 +261,7 @@ def scored(experiment, score, verdict="robust"):
 def test_scores_are_ranked_only_where_they_are_comparable(room):
     cy = person("cy")
     room.group.members.create(user=cy.user)
-    keys = ("terrain", "trial_seconds", "task", "population", "feedback")
+    keys = ("terrain", "trial_seconds", "task", "population", "feedback", "kit")
     assignment = assign(room.group, walkers(**TINY), *keys)
     tries = {
         "plain": (room.ada, {}, 3),
@@ -242,6 +272,7 @@ def test_scores_are_ranked_only_where_they_are_comparable(room):
         "rough": (room.bo, {"terrain": "rough"}, 8),
         "longer": (room.bo, {"trial_seconds": 2}, 7),
         "forward": (room.bo, {"task": "forward"}, 6),
+        "other kit": (cy, {"kit": "revolve2"}, 4),
         "older": (cy, {}, 5),
     }
     made = {name: attempt(who, assignment, name, **own) for name, (who, own, _) in tries.items()}
@@ -253,8 +284,9 @@ def test_scores_are_ranked_only_where_they_are_comparable(room):
     boards = Standings(assignment).boards
     ranks = [{e.attempt.experiment.name: e.rank for e in board.entries} for board in boards]
     first = {"plain": 1, "equal": 1, "sound": 3, "artefact": None, "worse": None}
-    assert ranks == [first, {"rough": 1}, {"longer": 1}, {"forward": 1}, {"older": 1}]
-    assert len({board.title for board in boards}) == 5
+    apart = [{name: 1} for name in ("rough", "longer", "forward", "other kit", "older")]
+    assert ranks == [first, *apart]
+    assert len({board.title for board in boards}) == 6
     assert "Terrain: Rough" in boards[1].title
 
 
