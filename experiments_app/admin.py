@@ -70,7 +70,8 @@ class ExperimentAdmin(admin.ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Experiment]:
         left = Count("runs", filter=Q(runs__status__in=UNFINISHED))
-        return super().get_queryset(request).annotate(total=Count("runs"), left=left)
+        experiments = super().get_queryset(request).filter(scratch=None)
+        return experiments.annotate(total=Count("runs"), left=left)
 
     @admin.display(description="Runs", ordering="total")
     def run_count(self, experiment: Any) -> int:
@@ -113,6 +114,9 @@ class RunAdmin(Listing):
     list_filter = ["status"]
     list_select_related = ["experiment", "condition"]
     search_fields = ["experiment__name", "error"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
+        return super().get_queryset(request).filter(experiment__scratch=None)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

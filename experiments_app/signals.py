@@ -15,7 +15,7 @@ from .models import Attempt, Experiment, GroupShare, Invitation, Member, Members
 @receiver(post_save, sender=User)
 def welcome_first_account(instance: User, created: bool, **_: Any) -> None:
     if created and User.objects.count() == 1:
-        Experiment.objects.filter(owner=None).update(owner=instance)
+        Experiment.objects.filter(owner=None, scratch=None).update(owner=instance)
         Invitation.objects.filter(first_account=True).delete()
 
 

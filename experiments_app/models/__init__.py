@@ -1,5 +1,6 @@
 """The database is the only truth: queue messages and live updates just point at it."""
 
+from .designs import Design, DesignSequel, Scratch
 from .experiments import Condition, Experiment, Extension, Run
 from .groups import Allowance, Assignment, Attempt, Group, GroupShare, Member
 from .people import ApiToken, Comment, Invitation, Membership, ResetLink, Role, ShareLink
@@ -16,6 +17,8 @@ __all__ = [
     "Checkpoint",
     "Comment",
     "Condition",
+    "Design",
+    "DesignSequel",
     "Ending",
     "Experiment",
     "Extension",
@@ -30,6 +33,7 @@ __all__ = [
     "Role",
     "Run",
     "Samples",
+    "Scratch",
     "ShareLink",
     "Submission",
     "WorkerStatus",
