@@ -159,7 +159,9 @@ def _discard_spare_runs(plan: Plan, before: Definition) -> None:
 def _arrange_conditions(plan: Plan) -> None:
     """The cells of a new level stand among the others, just as a file would order them."""
     conditions = plan.experiment.conditions
-    conditions.filter(pk__in=[each.pk for each in plan.removed]).delete()
+    if plan.removed:
+        conditions.filter(pk__in=[each.pk for each in plan.removed]).delete()
+        plan.experiment.transfers.filter(entries=None).delete()  # they tested nothing else
     conditions.update(position=F("position") + MAX_CONDITIONS)  # so that no two ever share one
     for position, wanted in enumerate(plan.target.conditions):
         stored = conditions.filter(name=wanted.name)

@@ -13,7 +13,7 @@ from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..lab.core.words import counted
 from ..lab.definition import Definition
-from ..models import Condition, Experiment, Run
+from ..models import Condition, Experiment, Run, TransferEntry
 from ..models.experiments import UNFINISHED
 from . import endings, extension, targets, versions
 from .progress import progress_of
@@ -218,6 +218,8 @@ def _losses(changes: list[Change], removed: list[Condition]) -> Iterator[str]:
     spare = sum(max(c.before.replicates - c.after.replicates, 0) for c in changes)
     if count := spare + sum(each.replicates for each in removed):
         yield f"{counted(count, 'added run')} will be deleted."
+    if TransferEntry.objects.filter(condition__in=removed).exists():
+        yield "The transfer tests will lose the conditions that are removed."
     reached = [
         generations
         for each in changes

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import comb
+from math import comb, prod
 from operator import attrgetter
 from typing import Any, Self, TypeVar
 
@@ -177,8 +177,10 @@ class Findings:
 
     @property
     def can_group(self) -> bool:
-        """The few levels of a sole factor are its conditions, and best keep their names."""
-        return bool((grouping := self.grouping) and (grouping.factors[1:] or grouping.has_scale))
+        """Conditions keep their names if they are a sole factor's few levels, or share levels."""
+        if not (grouping := self.grouping) or len(self.groups) > prod(map(len, self.factors)):
+            return False
+        return len(self.factors) > 1 or grouping.has_scale
 
     @property
     def layout(self) -> Charts:

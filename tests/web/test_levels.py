@@ -8,10 +8,12 @@ import pytest
 
 from experiments_app import lab
 from experiments_app.exchange.archive import archive_of, import_archive
-from experiments_app.execution import launch
+from experiments_app.execution import launch, transfers
 from experiments_app.forms.definition import DefinitionForm
 from experiments_app.lab.definition import Definition
 from experiments_app.models import Experiment
+from tests.execution.test_transfers import SPIDERS, no_trust_checks  # noqa: F401  a fixture
+from tests.support.definitions import walkers
 from tests.support.people import bearer
 from tests.support.work import drain, finished, results_text, sweep_all
 
@@ -137,3 +139,16 @@ def test_findings_of_factors_have_their_tables_charts_and_api(signed_in, owner):
         b"Third objective \xc3\x97 pop"
         in signed_in.get(f"{experiment.get_absolute_url()}offline.html").getvalue()
     )
+
+
+def test_a_transfer_test_outlasts_a_level_that_comes_and_goes(signed_in, owner):
+    values = walkers(**SPIDERS).to_dict() | {"factors": {"friction": [1.0]}}
+    experiment = finished(Definition.parse(values), owner)
+    launch.grow(experiment, experiment.conditions.all(), levels={"friction": [0.5]})
+    drain()
+    transfers.start(experiment, {"terrain": ["tilted"]})
+    assert "transfer tests will lose" in " ".join(launch.take_back(experiment).warnings)
+    sweep_all()
+    drain()
+    page = signed_in.get(f"{experiment.get_absolute_url()}transfers/1/").text
+    assert "friction 1" in page and "friction 0.5" not in page

@@ -5,7 +5,7 @@ widely, and tests that give each cell its own variance fail where a small cell's
 So a term must pass one of each kind, and its p is the larger; see benchmarks/factor_tests.py.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple, Self
 
@@ -67,7 +67,12 @@ def contrasts(shape: Sequence[int], term: Collection[int]) -> Floats:
         basis, _ = np.linalg.qr(np.tri(levels))  # its first column is constant
         return basis.T[1:] if place in term else basis.T[:1]
 
-    return reduce(np.kron, (of_factor(*each) for each in enumerate(shape)))
+    return crossed(of_factor(*each) for each in enumerate(shape))
+
+
+def crossed(parts: Iterable[Floats]) -> Floats:
+    """Weights for the cells, from weights for each factor's levels."""
+    return reduce(lambda whole, part: np.kron(whole, part).astype(float), parts)
 
 
 def classic(cells: Cells, rows: Floats) -> tuple[Floats, Floats]:

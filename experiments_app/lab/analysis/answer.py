@@ -49,8 +49,8 @@ def _of_factors(effects: Effects) -> list[str]:
         sentences.append(f"No significant effect of {either(idle)} was found.")
     for term in mains:
         if (factor := term.factors[0]).brings:
-            others = listed([lowered(label) for label in factor.brings])
-            sentences.append(f"Changing {factor.noun} also changed {others}.")
+            brought = listed([lowered(label) for label in factor.brings])
+            sentences.append(f"Changing {factor.noun} also changed {brought}.")
     return sentences
 
 

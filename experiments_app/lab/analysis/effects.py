@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -73,8 +72,7 @@ class Effects:
     metric: Metric
     terms: Sequence[Term] = ()  # main effects first
     obstacle: str = ""  # why they are not tested
-    note: str = ""  # on the conditions that are left out
-    residual_df: int = 0
+    note: str = ""  # on conditions that are left out, or pooled
 
     @property
     def has_differences(self) -> bool:
@@ -152,7 +150,8 @@ def effects_among(
     terms = [_tested(factors, term, cells) for term in _terms(factors)]
     corrected = holm(np.array([term.p for term in terms])).tolist()
     terms = [replace(term, p_holm=p) for term, p in zip(terms, corrected, strict=True)]
-    return Effects(metric, terms, residual_df=cells.residual_df)
+    note = "Conditions with equal levels are pooled." if len(samples) < len(values) else ""
+    return Effects(metric, terms, note=note)
 
 
 def _awaits_runs(results: Results, groups: Sequence[Group]) -> bool:
@@ -193,6 +192,6 @@ def _tested(factors: Sequence[Factor], term: tuple[int, ...], cells: anova.Cells
     if len(rows) > 1:
         return found
     parts = (np.array([-1, 1]) if k in term else np.full(n, 1 / n) for k, n in enumerate(shape))
-    weights = reduce(np.kron, parts)
+    weights = anova.crossed(parts)
     value, half = float(weights @ cells.means), anova.margin(cells, weights)
     return replace(found, difference=Estimate(value, value - half, value + half))

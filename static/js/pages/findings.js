@@ -150,7 +150,7 @@ gallery?.addEventListener("click", ({ target }) => {
 document.getElementById("copy-methods").addEventListener("click", async ({ target }) => {
   const methods = document.getElementById("methods");
   getSelection().selectAllChildren(methods); // over plain HTTP there is no clipboard to write to
-  await navigator.clipboard?.writeText(methods.innerText);
+  await navigator.clipboard?.writeText([...methods.children].map(({ textContent }) => textContent).join("\n\n"));
   target.textContent = navigator.clipboard ? "Copied" : "Selected";
   setTimeout(() => target.replaceChildren("Copy"), REFRESH_MS);
 });
