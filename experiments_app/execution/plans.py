@@ -13,8 +13,9 @@ from ..lab.core.records import Json
 from ..lab.core.results import Status
 from ..lab.core.words import counted
 from ..lab.definition import Definition
-from ..models import Condition, Experiment, Run, TransferEntry
+from ..models import Condition, Experiment, Run
 from ..models.experiments import UNFINISHED
+from ..models.transfers import TransferEntry
 from . import endings, extension, targets, versions
 from .progress import progress_of
 
