@@ -95,6 +95,7 @@ urlpatterns = [
     path("people/invitations", people.invite, name="invite"),
     path("people/invitations/<int:invitation_id>/withdraw", people.withdraw, name="withdraw"),
     path("people/<int:user_id>/reset", people.reset_link, name="reset-link"),
+    path("design/", include("experiments_app.views.design.urls")),
     path("groups/", include("experiments_app.views.groups.urls")),
     path("api/", api.urls),
     path("experiments/<int:experiment_id>/", include(([*reading, *members_only], "experiment"))),

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
+from .editing import Editing
 from .errors import InputError
 from .film import Film
 from .records import Download, Individual, Job, Json, Metrics
@@ -31,6 +32,7 @@ class Showing(ABC, Generic[S]):
     file_suffixes: ClassVar[Sequence[str]] = ()  # what `evaluate` reads
     robot_changes: ClassVar[Collection[str]] = ()  # the options of `WHAT_IF` that are no settings
     transfer: ClassVar[Transferring[Any] | None] = None  # if its champions can be tested so
+    editor: ClassVar[Editing[Any] | None] = None  # if its robots can be designed by hand
     picture_unit: ClassVar[str] = ""  # of every `picture`'s viewBox, for a gallery's scale bar
     has_film: ClassVar[bool] = False
 

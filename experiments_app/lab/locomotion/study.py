@@ -17,6 +17,7 @@ from ..physics.trial import Simulator
 from ..search.selections.mapping import MapSelection
 from .classics import CLASSICS
 from .design import Design
+from .editing.editor import WalkerEditor
 from .encodings.encoding import ENCODINGS
 from .evolution.costs import run_cost
 from .evolution.evaluation import evaluate_batch
@@ -66,6 +67,7 @@ class Locomotion(Study[LocomotionSettings]):
     file_suffixes = READABLE
     robot_changes = ("before_learning", "freeze", "cut", "sensors_off")
     transfer = WalkerTransfer()
+    editor = WalkerEditor()
 
     # Evolving
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...physics.robot import Box, Hinge, Robot, Vector
 from .kits import ROBOGEN, Kit, Piece
@@ -77,15 +78,20 @@ def _mass(piece: Piece, link: int, kit: Kit) -> float:
 
 def is_self_touching(robot: Robot) -> bool:
     """Whether, at rest, two links overlap that do not share a hinge."""
+    return bool(overlapping_boxes(robot).any())
+
+
+def overlapping_boxes(robot: Robot) -> NDArray[np.bool_]:
+    """For each pair of boxes, whether it makes the robot self-touching."""
     links = np.array([box.link for box in robot.boxes])
     parents = np.array([-1, *(hinge.parent for hinge in robot.hinges)])[links]
     # Parents come first, so looking only at later links finds each pair once.
-    touching = (links[:, None] < links) & (links[:, None] != parents)
+    touching: NDArray[np.bool_] = (links[:, None] < links) & (links[:, None] != parents)
     centres = np.array([box.centre for box in robot.boxes])
     halves = np.array([box.size for box in robot.boxes]) / 2
     for low, high in zip((centres - halves).T, (centres + halves).T, strict=True):
         touching &= np.minimum.outer(high, high) - np.maximum.outer(low, low) > TOUCHING
-    return bool(touching.any())
+    return touching
 
 
 def _structure_then_sensors(body: Body) -> list[int]:
