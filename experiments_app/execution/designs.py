@@ -23,16 +23,14 @@ MAX_DESIGNS = 500  # for each user
 MAX_DOCUMENT_LENGTH = 200_000
 TRIALS_KEPT = timedelta(minutes=10)
 SEEDS = 10**9
-
-
-def require_small(document: Json) -> None:
-    if len(encode(document)) > MAX_DOCUMENT_LENGTH:
-        raise InputError(f"This robot takes over the limit of {MAX_DOCUMENT_LENGTH:,} characters.")
+TOO_LONG = f"A design's file may have at most {MAX_DOCUMENT_LENGTH:,} characters."
 
 
 @transaction.atomic
 def keep(design: Design, document: Json, new_name: str = "") -> Design:
     """Save a design as a page has it. If it has changed elsewhere meanwhile, both are kept."""
+    if len(encode(document)) > MAX_DOCUMENT_LENGTH:
+        raise InputError(TOO_LONG)
     stored = design.owner.designs.select_for_update().filter(pk=design.pk).first()
     if stored and (stored.revision == design.revision or stored.document == document):
         stored.revision += stored.document != document

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import wraps
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Self
 
+import orjson
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -23,9 +24,9 @@ from ...models import Answer, Design
 from ...reading.designs import design_json, sequels_json
 from ..asking import answered, too_many
 from ..responses import json_response
-from .pages import own_design
+from .pages import UNNAMED, own_design
 
-UNNAMED = "My robot"
+LONGEST_REQUEST = 3 * designs.MAX_DOCUMENT_LENGTH  # an edit may bring a second document
 
 
 class Sent(BaseModel):
@@ -38,8 +39,13 @@ class Sent(BaseModel):
     edit: Json = Field(default_factory=dict)
     is_renamed: bool = False
 
+    @classmethod
+    def within(cls, request: HttpRequest) -> Self:
+        if len(request.body) > LONGEST_REQUEST:
+            raise InputError(designs.TOO_LONG)
+        return cls.model_validate(orjson.loads(request.body))  # pydantic's own JSON allows NaN
+
     def design(self, request: HttpRequest) -> Design:
-        designs.require_small(self.document)
         return Design(
             pk=self.id,
             owner=signed_in(request),
@@ -57,7 +63,7 @@ def refusing(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         try:
             with naming_plug_ins():
                 return view(request, **arguments)
-        except ValidationError:
+        except (ValidationError, orjson.JSONDecodeError):
             return json_response({"error": "Send JSON with a design's `document`."}, 400)
         except InputError as error:
             return json_response({"error": str(error)})
@@ -71,11 +77,10 @@ def refusing(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 @refusing
 def change(request: HttpRequest) -> HttpResponse:
     """Make an edit, and save what comes of it."""
-    sent = Sent.model_validate_json(request.body)
+    sent = Sent.within(request)
     design = sent.design(request)
     document, view = design.editor.edit(design.document, sent.edit)
-    designs.require_small(document)
-    kept = designs.keep(design, document, design.name * sent.is_renamed)
+    kept = designs.keep(design, document, design.name if sent.is_renamed else "")
     return json_response(design_json(kept, view))
 
 
@@ -98,7 +103,7 @@ def read(request: HttpRequest) -> HttpResponse:
 @require_POST
 @refusing
 def try_out(request: HttpRequest) -> HttpResponse:
-    design = Sent.model_validate_json(request.body).design(request)
+    design = Sent.within(request).design(request)
     return _trial_response(designs.try_out(design))
 
 

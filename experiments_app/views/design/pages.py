@@ -17,6 +17,7 @@ from ...models import Design, Role
 from ...reading import designs
 from ...reading.lookup import find_robot
 
+UNNAMED = "My robot"
 RECENT, PAGE_SIZE = 8, 24
 
 
@@ -28,7 +29,7 @@ def own_design(request: HttpRequest, design_id: int) -> Design:
 @never_cache
 def new(request: HttpRequest) -> HttpResponse:
     """Nothing is stored until it is changed."""
-    unsaved = Design(name="My robot")
+    unsaved = Design(name=UNNAMED)
     starts = unsaved.editor.starts()
     if (copied := request.GET.get("copy", "")).isdecimal():
         original = own_design(request, int(copied[:18]))

@@ -5,12 +5,13 @@ from . import calls, pages
 
 app_name = "design"
 
+ROBOT = "<int:experiment_id>/<int:run_id>/<int:number>"
 DESIGN = "<int:design_id>/"
 
 urlpatterns = [
     path("", pages.new, name="new"),
     path("saved/", pages.saved, name="saved"),
-    path("from/<int:experiment_id>/<int:run_id>/<int:number>/", pages.of_robot, name="of-robot"),
+    path(f"from/{ROBOT}/body/", pages.of_robot, name="of-robot"),
     path("change", for_scripts(calls.change), name="change"),
     path("read", for_scripts(calls.read), name="read"),
     path("try", for_scripts(calls.try_out)),

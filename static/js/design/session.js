@@ -50,8 +50,9 @@ export class Session extends EventTarget {
     this.#become(after);
   }
 
+  /** What the server holds is then what the page shows, whatever was done elsewhere. */
   async saved() {
-    if (!this.design.id) await this.change();
+    await this.change();
     return this.design;
   }
 

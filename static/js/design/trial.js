@@ -14,6 +14,7 @@ export function mountTrial(session, say) {
 
   function setPlaying(isPlaying) {
     const hadFocus = (isPlaying ? bench : stage).contains(document.activeElement);
+    if (awaited) say("");
     awaited = button.ariaBusy = null;
     stage.hidden = !isPlaying;
     bench.hidden = isPlaying;
@@ -51,7 +52,10 @@ export function mountTrial(session, say) {
 
   function showGait() {
     const { has_gait, obstacle } = session.design.view;
-    const onclick = () => session.inTurn(() => session.change({ edit: { action: "gait" } }));
+    const onclick = () => {
+      button.focus(); // this one is about to go
+      session.inTurn(() => session.change({ edit: { action: "gait" } }));
+    };
     const forget = html("button", { type: "button", class: "plain", onclick }, "Forget it");
     button.ariaDisabled = Boolean(obstacle);
     if (obstacle) gait.replaceChildren(obstacle);

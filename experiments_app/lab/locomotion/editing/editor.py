@@ -21,7 +21,13 @@ from ..classics import NAMED_BODIES
 from ..design import Design
 from ..encodings.brain_genes import Whole
 from ..encodings.lsystem.develop import develop_file
-from ..formats.walker_file import WalkerFile, check_for_slips, read_walker, write_walker
+from ..formats.walker_file import (
+    WalkerFile,
+    check_for_slips,
+    from_document,
+    read_walker,
+    write_walker,
+)
 from ..settings import LocomotionSettings
 from ..showing import files
 from ..showing.picture import picture
@@ -33,9 +39,9 @@ from .view import obstacle, view
 
 LONGEST_TRIAL = 60  # seconds; someone is waiting for it
 ROOM_TO_GROW = 8  # modules
-# Both are sized for a wait of about a minute.
-LEARN = {"population": 2, "offspring": 2, "generations": 3, "learning_trials": 80}
-EVOLVE = {"population": 24, "offspring": 24, "generations": 30}
+# Both are small enough to wait for, and can be extended like any experiment.
+LEARN = {"population": 2, "offspring": 2, "generations": 4, "learning_trials": 100}
+EVOLVE = {"population": 30, "offspring": 30, "generations": 40}
 SHARES_A_CELL = "Two modules are in one cell, and evolution starts only from bodies that have none."
 OF_A_LIMB = {each.__name__: each for each in (edits.remove, edits.turn, edits.swivel, edits.mirror)}
 ActionName: Any = Literal["show", "add", "kit", "gait", *OF_A_LIMB]
@@ -69,7 +75,6 @@ class WalkerEditor(Editing[LocomotionSettings]):
     def read(self, text: str) -> Opened:
         if is_kind(text, "a genotype"):
             file = WalkerFile(develop_file(text, MAX_MODULES))
-            file = replace(file, walker=replace(file.walker, hinge_ids=()))
         else:
             file = read_walker(text)
             check_for_slips(text)
@@ -90,14 +95,15 @@ class WalkerEditor(Editing[LocomotionSettings]):
         return Preview(picture(walker), summary, obstacle(walker))
 
     def edit(self, document: Json, edit: Json) -> Edited:
-        sketch, asked = Sketch.of(document), Edit.parse(edit)
-        cursor, words = asked.at, ""
+        (sketch, notes), asked = Sketch.of_file(from_document(document)), Edit.parse(edit)
+        cursor, words = asked.at if "at" in edit else None, ""
         if asked.action == "gait":
             sketch, words = _with_gait(sketch, asked.source)
         elif asked.action != "show":
             walker, cursor, words = _changed(sketch.walker, asked)
             sketch = sketch.with_body(walker)
-        return Edited(sketch.document, view(sketch) | {"cursor": cursor, "words": words})
+        outcome = {"cursor": cursor, "words": " ".join(filter(None, [words, *notes]))}
+        return Edited(sketch.document, view(sketch) | outcome)
 
     def trial(self, document: Json) -> tuple[LocomotionSettings, Individual]:
         sketch = Sketch.of(document)
@@ -120,7 +126,7 @@ class WalkerEditor(Editing[LocomotionSettings]):
         evolving = EVOLVE | {
             "starting_robots": text,
             "max_modules": min(len(placed) + ROOM_TO_GROW, MAX_MODULES),
-            "dimensions": 2 if is_flat(walker.body) else 3,
+            **({} if is_flat(walker.body) else {"dimensions": 3}),
         }
         return {
             "learn": Sequel(

@@ -26,6 +26,11 @@ class Piece(NamedTuple):
         rows = ((kind, parent, FRONT, roll) for parent, (kind, roll) in enumerate(self.row))
         return Phenotype((Module("core"), *map(Module._make, rows)))
 
+    @property
+    def kinds(self) -> list[str]:
+        """As a page colours them."""
+        return ["sideways" if each == ("hinge", 90) else each[0] for each in self.row]
+
     def is_in(self, kit: Kit) -> bool:
         return all(kind in kit.pieces for kind, _ in self.row)
 

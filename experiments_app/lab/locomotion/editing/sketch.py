@@ -11,6 +11,7 @@ from ..body.phenotype import Phenotype
 from ..controllers.controller import Controller
 from ..controllers.genes import carried_over
 from ..design import Design
+from ..encodings.tree.given import LONGEST_ID
 from ..formats.walker_file import WalkerFile, from_document, to_document, write_walker
 from ..settings import LEARNING, LocomotionSettings
 from ..showing.files import evaluation_keys
@@ -37,7 +38,9 @@ class Sketch:
             name = file.controller if _has_gait(file) else ""
         except InputError as error:
             name, notes = "", [f"Its gait was left out: {error}."]
-        walker = replace(file.walker, notes=())
+        ids = file.walker.hinge_ids
+        are_plain = all(isinstance(id, int | str) and len(str(id)) <= LONGEST_ID for id in ids)
+        walker = replace(file.walker, notes=(), hinge_ids=ids if are_plain else ())
         if not name:
             walker = replace(walker, parameters=(), connections=())
         conditions, left_out = _usable(QUICKEST | file.settings, walker, name)
@@ -106,7 +109,7 @@ def _makeup(walker: Phenotype, controller_name: str) -> Json:
 def _usable(given: Json, walker: Phenotype, controller_name: str) -> tuple[Json, list[str]]:
     """Those of a file's settings that count in a trial here, and a note for each faulty one."""
     makeup = _makeup(walker, controller_name)
-    settings, problems = LocomotionSettings.check(given | makeup)
+    settings, problems = LocomotionSettings.check(given | makeup | {"learning_trials": 0})
     problems += settings.missing_software() if settings else []
     notes = [f"A setting was left out. {problem}." for problem in problems]
     if not settings:

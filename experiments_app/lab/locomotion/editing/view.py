@@ -31,7 +31,12 @@ def view(sketch: Sketch) -> Json:
         "kit": walker.kit.name,
         "kits": {name: kit.title for name, kit in KITS.items()},
         "pieces": [
-            {"name": name, "label": piece.label, "fits": piece.is_in(walker.kit)}
+            {
+                "name": name,
+                "label": piece.label,
+                "kinds": piece.kinds,
+                "fits": piece.is_in(walker.kit),
+            }
             for name, piece in PIECES.items()
         ],
         "boxes": scene_boxes(walker),
@@ -64,7 +69,7 @@ def overlapping_modules(walker: Phenotype) -> set[int]:
 def _warning(walker: Phenotype, count: int) -> str:
     if walker.is_ruled_out:
         return RULED_OUT
-    return f"{counted(count, 'module')} overlap, which this kit lets pass." if count else ""
+    return f"{counted(count, 'module')} overlap, which a trial lets pass." if count else ""
 
 
 def _spots(walker: Phenotype, overlapping: set[int]) -> Iterator[Json]:

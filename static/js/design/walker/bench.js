@@ -11,7 +11,7 @@ import { createModel, extentOf, markerOf } from "./model.js";
 import { isFree, keyOf } from "./spots.js";
 import { onTap } from "./taps.js";
 
-const CAMERA = { home: [-1.7, -2.6, 3.6], lowest: 0.95 * Math.PI, halfView: { wide: 0.235, high: 0.19 } };
+const CAMERA = { home: [-1.5, -2.5, 3.8], lowest: 0.95 * Math.PI, halfView: { wide: 0.235, high: 0.19 } };
 const REACH = { mouse: 13, touch: 22, pen: 16 }; // pixels from a marker's centre
 const LABEL = "The body in 3D. Arrow keys turn the view. To move about the body, use the list of modules.";
 

@@ -56,13 +56,12 @@ export function mountEditor(session, { say, trial }) {
   }
 
   function choose(name) {
-    if (!view().pieces.some((each) => each.name === name && each.fits)) return;
     piece = name;
     element("pieces").querySelector(`[value=${name}]`).checked = true;
     bench.offer(name);
   }
 
-  function show() {
+  function show(isChanged) {
     const { spots, pieces, kit, words, warning } = view();
     bench.show(view());
     outline.show(spots);
@@ -72,7 +71,7 @@ export function mountEditor(session, { say, trial }) {
     choose(pieces.find(({ name }) => name === piece).fits ? piece : pieces[0].name);
     for (const way of ["undo", "redo"]) element(way).ariaDisabled = !session.history.next(way);
     element("kit").value = kit;
-    say([words, warning].filter(Boolean).join(" ") || HINT, Boolean(warning));
+    if (isChanged || words) say([words, warning].filter(Boolean).join(" ") || HINT, Boolean(warning));
   }
 
   function commandOf({ key, ctrlKey, metaKey, shiftKey, altKey, target }) {
@@ -109,9 +108,9 @@ export function mountEditor(session, { say, trial }) {
   for (const way of ["undo", "redo"]) element(way).addEventListener("click", () => travel(way));
   element("kit").append(...Object.entries(view().kits).map(([value, title]) => html("option", { value }, `${title} kit`)));
   element("kit").addEventListener("change", ({ target: { value } }) => session.inTurn(() => edit({ action: "kit", kit: value })));
-  session.addEventListener("change", show);
+  session.addEventListener("change", ({ detail }) => show(detail.isChanged));
   session.addEventListener("refusal", () => {
     element("kit").value = view().kit;
   });
-  show();
+  show(true);
 }

@@ -11,8 +11,10 @@ import { isWithin } from "./spots.js";
 
 const SIGHT = 4; // in radii
 const SHADOW_PIXELS = 1024;
-const MARKER_GAP = 0.45; // from a slot to its marker, in bricks
-const RIM = 0.008; // metres
+const MARKER_GAP = 0.7; // from a slot to its marker, in bricks
+const RIM = 0.006; // metres
+// Only a hint of each shape, in bricks: across, across and outward.
+const GHOSTS = { brick: [0.95, 0.95, 1], hinge: [0.5, 0.5, 1], sideways: [0.5, 0.5, 1], sensor: [0.6, 0.6, 0.2] };
 
 const vector = (values) => new THREE.Vector3(...values);
 const boundsOf = ({ centre, size }) => new THREE.Box3().setFromCenterAndSize(vector(centre), vector(size));
@@ -33,7 +35,7 @@ export function createModel(view, radius, colour) {
   const body = createBody(view.boxes, skeleton, colour);
   const ground = createGround({}, SIGHT * radius, colour);
   const floor = new THREE.Group().add(ground.mesh);
-  floor.position.z = extentOf(view).floor;
+  floor.position.z = extentOf(view).floor - RIM;
   const land = new THREE.Group().add(skeleton.root, floor);
   const scene = new THREE.Scene().add(land, ...createLights(1, SHADOW_PIXELS).parts);
   scene.background = colour("sky");
@@ -54,9 +56,14 @@ export function createModel(view, radius, colour) {
   const spots = new Map(view.spots.map((spot) => [spot.module, spot]));
   const solids = view.boxes.map((box) => ({ box, spot: spots.get(box.module), bounds: boundsOf(box), rim: around(box, paints.limb) }));
   const overlaps = solids.filter(({ spot }) => spot.overlaps).map(({ box }) => around(box, paints.overlap));
-  const ghost = new THREE.Mesh(cube, new THREE.MeshPhongMaterial({ transparent: true, opacity: 0.6 }));
-  ghost.scale.setScalar(view.brick);
-  land.add(ghost, ...overlaps, ...solids.map(({ rim }) => rim));
+  const ghostOf = (kind, place) => {
+    const mesh = new THREE.Mesh(cube, new THREE.MeshPhongMaterial({ color: colour(kind), transparent: true, opacity: 0.55 }));
+    mesh.scale.set(...GHOSTS[kind]);
+    mesh.position.z = place + GHOSTS[kind][2] / 2;
+    return mesh;
+  };
+  const ghosts = new Map(view.pieces.map(({ name, kinds }) => [name, new THREE.Group().add(...kinds.map(ghostOf))]));
+  land.add(...ghosts.values(), ...overlaps, ...solids.map(({ rim }) => rim));
 
   return {
     scene,
@@ -73,10 +80,12 @@ export function createModel(view, radius, colour) {
         rim.visible = spot === cursor || (cursor.path.length > 0 && isWithin(spot, cursor));
         rim.material = spot === cursor ? paints.cursor : paints.limb;
       }
-      ghost.visible = Boolean(offered);
+      for (const [name, ghost] of ghosts) ghost.visible = Boolean(offered) && name === piece;
       if (!offered) return;
-      ghost.position.set(...offered.mount).addScaledVector(vector(offered.outward), view.brick / 2);
-      ghost.material.color = colour(piece === "leg" ? "sideways" : piece);
+      const ghost = ghosts.get(piece);
+      ghost.position.set(...offered.mount);
+      ghost.quaternion.setFromUnitVectors(vector([0, 0, 1]), vector(offered.outward));
+      ghost.scale.setScalar(view.brick);
     },
 
     /** The first module on a ray, and how far along it, both in the body's own frame. */
