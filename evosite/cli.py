@@ -12,6 +12,7 @@ Evosite: a lab for evolutionary robotics in the browser.
   evosite [serve]          start the site and a worker per core
   evosite worker           start workers alone, for a site on another machine
   evosite run DEFINITION   run a definition file or a preset with no site, and export it
+  evosite import FILE…     store archives, or join the shards of `run --shard K/N`
   evosite evaluate FILE…   score robots from their files
   evosite backup FILE      copy the database, even while experiments run
 
@@ -37,10 +38,14 @@ def manage(argv: list[str]) -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
-    try:
-        import evosite.settings  # noqa: F401  Django would report its faults as an unknown command.
+    from .scratch import private_if_shard
 
-        execute_from_command_line(argv)
+    try:
+        with private_if_shard(argv):
+            # Django would report its faults as an unknown command.
+            import evosite.settings  # noqa: F401
+
+            execute_from_command_line(argv)
     except ImproperlyConfigured as error:
         sys.exit(f"evosite: {error}")
     except KeyboardInterrupt:

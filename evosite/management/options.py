@@ -20,13 +20,19 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return parse
 
 
-def add_workers_option(parser: ArgumentParser, least: int = 1) -> None:
-    # Under Slurm or taskset, fewer cores are ours than the machine has.
+def own_cores() -> int:
+    """Under Slurm or taskset, fewer are ours than the machine has."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Not every cluster binds a job to its cores.
+    granted = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE", "")
+    return min(cores or 1, int(granted) if granted.isdecimal() else MAX_WORKERS) or 1
+
+
+def add_workers_option(parser: ArgumentParser, least: int = 1) -> None:
     parser.add_argument(
         "--workers",
         type=whole_number(least, MAX_WORKERS),
-        default=cores or 1,
+        default=own_cores(),
         metavar="N",
         help="worker processes (default: one per core)",
     )

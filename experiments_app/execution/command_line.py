@@ -3,12 +3,14 @@
 import hashlib
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Q
 
 from ..lab.core.errors import InputError
 from ..lab.core.results import Status
 from ..lab.definition import Definition
-from ..models import Experiment
+from ..lab.definition.shares import Shard, shares
+from ..models import Experiment, Job, WorkerStatus
 from . import control, versions
 from .launch import launch
 
@@ -28,6 +30,28 @@ def launch_or_continue(definition: Definition, afresh: bool = False) -> Experime
     if begun:
         control.cancel(begun, begun.runs.all())
         close(begun)
+    return experiment
+
+
+@transaction.atomic
+def launch_or_continue_shard(definition: Definition, shard: Shard) -> Experiment:
+    """In a database of the shard's own, on which no worker is running."""
+    is_begun = Experiment.objects.exists()
+    if is_begun and not _made_from(definition):
+        raise InputError(
+            f"{shard} was begun with another definition. Put that back to continue it, "
+            "or add --afresh to start again from the beginning."
+        )
+    experiment = launch_or_continue(definition)
+    if is_begun:
+        # Their holders were stopped from outside, which says nothing against the jobs.
+        Job.objects.update(lease=None, lease_until=None, worker="", attempts=0)
+        WorkerStatus.objects.all().delete()
+        return experiment
+    share = shares(definition, shard.total)[shard.number - 1]
+    for condition in experiment.conditions.all():
+        own = [replicate for position, replicate in share if position == condition.position]
+        condition.runs.exclude(replicate__in=own).delete()
     return experiment
 
 

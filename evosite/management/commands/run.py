@@ -1,22 +1,30 @@
 import logging
-import time
-from argparse import ArgumentParser
+import signal
+import sqlite3
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.utils.text import slugify
-from tqdm import tqdm
+from django.db import DatabaseError
 
+from evosite import scratch
+from evosite.management import running
+from evosite.management.exporting import check_folder, export, folder_name
 from evosite.management.options import add_workers_option, read_file
-from evosite.supervisor import Supervisor, migrate
+from evosite.management.shard_files import ShardFiles
+from evosite.supervisor import migrate
 from experiments_app.exchange import export_folder
-from experiments_app.execution import command_line, control, versions
+from experiments_app.execution import command_line
 from experiments_app.execution.progress import progress_of
-from experiments_app.execution.sweep import sweep
 from experiments_app.lab.core.errors import InputError
-from experiments_app.lab.core.results import Status
-from experiments_app.lab.definition import Definition
+from experiments_app.lab.core.words import counted
+from experiments_app.lab.definition import MAX_RUNS, Definition
+from experiments_app.lab.definition.shares import Shard
+from experiments_app.lab.files.archive.format import SUFFIX
 from experiments_app.models import Experiment
 
 
@@ -30,7 +38,13 @@ class Command(BaseCommand):
             "--out",
             type=Path,
             metavar="DIR",
-            help="default: a new folder, named after the experiment",
+            help=f"default: a new folder, named after the experiment. For a shard, a FILE{SUFFIX}",
+        )
+        parser.add_argument(
+            "--shard",
+            type=_shard,
+            metavar="K/N",
+            help="run the K-th of N shares of the runs, for `evosite import` to join",
         )
         add_workers_option(parser)
         parser.add_argument(
@@ -40,27 +54,69 @@ class Command(BaseCommand):
     def handle(self, *, definition: str, out: Path | None, workers: int, **options: Any) -> None:
         logging.disable(logging.INFO)
         try:
-            parsed = _read(definition)
-            migrate()
-            own = command_line.own_exports(parsed)
-            _check_folder(out, parsed, own)  # better to fail now than after hours
-            experiment = command_line.launch_or_continue(parsed, options["afresh"])
-        except InputError as error:
-            raise CommandError(f"{definition}: {error}") from None
-        except OSError as error:
-            raise CommandError(f"{error.filename}: {error.strerror}") from None
-
-        self._warn(parsed)
-        try:
-            _run(experiment, workers)
-            self._export(experiment, out, own)
+            if shard := options["shard"]:
+                self._run_shard(definition, _files(shard, out), workers, options["afresh"])
+            else:
+                self._run_whole(definition, out, workers, options["afresh"])
         except KeyboardInterrupt:
             raise CommandError("stopped. The same command continues it.", returncode=130) from None
         except InputError as error:
             raise CommandError(str(error)) from None
-        if run := experiment.runs.exclude(status=Status.FINISHED).first():
-            raise CommandError(f"{run} is {run.status}. {run.error}".strip())
+        except OSError as error:
+            raise CommandError(f"{error.filename or out}: {error.strerror}") from None
+
+    def _run_whole(self, name: str, out: Path | None, workers: int, afresh: bool) -> None:
+        with _naming(name):
+            definition = _read(name)
+            migrate()
+            own = command_line.own_exports(definition)
+            check_folder(out, definition, own)  # better to fail now than after hours
+            experiment = command_line.launch_or_continue(definition, afresh)
+        self._warn(definition)
+        running.run(experiment, workers)
+        wanted = out or export_folder.unused(Path(folder_name(experiment.name)))
+        export(self, experiment, wanted, own, "repeat the command to export them")
+        if shortfall := running.shortfall(experiment):
+            raise CommandError(shortfall)
         command_line.close(experiment)
+
+    def _run_shard(self, name: str, files: ShardFiles, workers: int, afresh: bool) -> None:
+        with _naming(name):
+            definition = _read(name)
+            definition.require_launchable()
+        if not afresh and files.is_done(definition):
+            self.stdout.write(f"{files.out} already holds {files.shard}.")
+            return
+        files.prepare(afresh)
+        try:
+            migrate()
+        except (DatabaseError, sqlite3.Error) as error:
+            raise CommandError(f"{files.state}: {error}. Add --afresh to start again.") from None
+        with _naming(name):
+            experiment = command_line.launch_or_continue_shard(definition, files.shard)
+        self._warn(definition)
+        try:
+            if experiment.runs.exists():
+                self._announce(experiment, files, workers)
+                scratch.borrow_kernels(settings.DATA_DIR)
+                running.run(experiment, workers, files.save_if_due)
+            files.write(experiment)
+            self.stdout.write(f"Wrote {files.shard} to {files.out}")
+            if shortfall := running.shortfall(experiment):
+                raise CommandError(f"{shortfall} The same command tries it again.")
+        except BaseException:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a scheduler may send several
+            files.save()
+            raise
+        files.state.unlink(missing_ok=True)
+
+    def _announce(self, experiment: Experiment, files: ShardFiles, workers: int) -> None:
+        """For a job's log, which gets no progress bar."""
+        progress = progress_of(experiment)
+        size = f"{counted(progress.counts.total(), 'run')} on {counted(workers, 'worker')}"
+        start = f", going on from {progress.fraction:.0%}" if files.state.exists() else ""
+        self.stdout.write(f"Running {files.shard}: {size}{start}.")
+        self.stdout.flush()
 
     def _warn(self, definition: Definition) -> None:
         files = (
@@ -71,63 +127,35 @@ class Command(BaseCommand):
         for warning in dict.fromkeys(file.warning for file in files if file.warning):
             self.stderr.write(warning)
 
-    def _export(self, experiment: Experiment, out: Path | None, own: set[str]) -> None:
-        name = slugify(experiment.name) or "experiment"
-        wanted = out or export_folder.unused(Path(name))
-        try:
-            folder = export_folder.write(experiment, wanted, own, name)
-        except OSError as error:
-            raise CommandError(
-                f"{wanted}: {error.strerror}. The results are stored; repeat the command to "
-                "export them."
-            ) from None
-        if folder != wanted:
-            self.stderr.write(f"Other files have appeared in {wanted}, and were left alone.")
-        self.stdout.write(f"Exported to {folder}")
 
-
-def _check_folder(out: Path | None, definition: Definition, own: set[str]) -> None:
-    export_folder.prepare(out or Path())
-    if out and (names := export_folder.in_the_way(out, definition, own)):
-        raise CommandError(
-            f"the export would replace {' and '.join(str(out / name) for name in names)}. "
-            "Only this experiment's own, unedited export is ever replaced; choose another --out."
+def _shard(text: str) -> Shard:
+    number, _, total = text.partition("/")
+    if not (
+        number.isdecimal() and total.isdecimal() and 1 <= int(number) <= int(total) <= MAX_RUNS
+    ):
+        raise ArgumentTypeError(
+            f"should be K/N, as in 2/8, with K from 1 to N and N at most {MAX_RUNS:,}, not “{text}”"
         )
+    return Shard(int(number), int(total))
 
 
-def _run(experiment: Experiment, workers: int) -> None:
-    with Supervisor() as supervisor:
-        try:
-            supervisor.add(*[["worker", str(experiment.pk)]] * workers)
-            _follow(experiment, supervisor)
-        except KeyboardInterrupt:
-            # A running site's workers would otherwise go on with it.
-            control.pause(experiment, experiment.runs.all())
-            raise
-    if not Experiment.objects.filter(pk=experiment.pk).exists():
-        raise InputError("the experiment was deleted on the site")
+def _files(shard: Shard, out: Path | None) -> ShardFiles:
+    if not out or out.suffix != SUFFIX:
+        raise CommandError(f"a shard needs a file of its own, as in --out {shard.number}{SUFFIX}")
+    if not (settings.DATA_DIR / scratch.LOCK).exists():  # its state would replace a site's database
+        raise CommandError("a shard can be started only from the command line")
+    return ShardFiles(shard, out)
+
+
+@contextmanager
+def _naming(definition: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise CommandError(f"{definition}: {error}") from None
 
 
 def _read(name: str) -> Definition:
     if Path(name).is_file() or Path(name).suffix:
         return Definition.from_toml(read_file(Path(name)))
     return Definition.from_preset(name)
-
-
-def _follow(experiment: Experiment, supervisor: Supervisor) -> None:
-    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
-    with tqdm(total=1, desc=experiment.name[:40], bar_format=layout, disable=None) as bar:
-        while True:
-            # A replay that was left waiting before an upgrade is not worth waiting for.
-            doable = experiment.jobs.exclude(software__in=list(versions.declined_here()))
-            busy = experiment.runs.filter(rewinding=True).exists()
-            busy = busy or doable.filter(ready=True).exists()
-            if not bar.disable:
-                progress = progress_of(experiment)
-                bar.n = progress.fraction
-                bar.set_postfix_str(f"{progress.summary} {progress.time_left}".strip())
-            if not busy:
-                return
-            sweep()  # there may be no site to do it
-            supervisor.tend()
-            time.sleep(0.5)

@@ -1,6 +1,6 @@
 """A whole experiment as one file, for moving it to another Evosite."""
 
-from .read import import_archive
+from .read import import_archive, import_parts
 from .write import archive_of
 
-__all__ = ["archive_of", "import_archive"]
+__all__ = ["archive_of", "import_archive", "import_parts"]

@@ -1,6 +1,6 @@
 """Importing an archive."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice, pairwise, starmap
@@ -18,10 +18,13 @@ from ...execution.wake import wake_on_commit
 from ...lab import catalog
 from ...lab.core.errors import InputError
 from ...lab.core.records import Json
+from ...lab.core.results import Status
 from ...lab.definition import Definition
+from ...lab.definition.shares import RunKey, all_runs
 from ...lab.files.archive import format
-from ...lab.files.archive.read import read_head, run_rows, transfer_rows
-from ...lab.files.archive.unpack import rows, unpack
+from ...lab.files.archive.joining import Part, faults_of_shards
+from ...lab.files.archive.read import require_whole, run_rows, transfer_rows
+from ...lab.files.archive.unpack import rows
 from ...lab.files.blame import blaming
 from ...models import (
     Answer,
@@ -43,31 +46,36 @@ MAX_SOFTWARE_LENGTH = 2_000  # what a job has room for
 PATIENCE = timedelta(minutes=10)
 
 
-def import_archive(file: IO[bytes], owner: User) -> Experiment:
-    """All or nothing.
+def import_archive(file: IO[bytes], owner: User | None) -> Experiment:
+    part = Part.of(file)
+    require_whole(part.head)
+    if part.head.share and (faults := faults_of_shards([part])):
+        raise InputError(faults[0])
+    return import_parts([part], owner)
+
+
+def import_parts(parts: Sequence[Part], owner: User | None) -> Experiment:
+    """A whole archive, or shards that are known to fit together. All or nothing.
 
     One long transaction would shut everyone else out of SQLite. So rows go in by short ones, into
     an experiment that stays hidden until it is whole, and is discarded if the import falls silent.
     """
-    with unpack(file) as archive:
-        head, definition = read_head(archive)
-        with blaming(f"{format.EXPERIMENT}, line 1"):
-            earlier = [Definition.parse(each) for each in head.earlier]
-            if not all(starmap(plans.is_smaller, pairwise([*earlier, definition]))):
-                raise InputError("earlier: each should be the next, with fewer or shorter runs")
-        experiment = store_definition(definition, discard_at=Now() + PATIENCE)
-        try:
-            for each in earlier:
-                experiment.extensions.create(before=each.to_dict())
-            _fill(experiment, archive)
-            with _writing(experiment):
-                facts = {"owner": owner, "notes": head.notes, "created": head.created}
-                Experiment.with_hidden.filter(pk=experiment.pk).update(discard_at=None, **facts)
-                experiment.jobs.update(ready=True)
-                wake_on_commit()
-        except BaseException:
-            control.delete(experiment)
-            raise
+    head, definition = parts[0].head, parts[0].definition
+    experiment = store_definition(definition, discard_at=Now() + PATIENCE)
+    try:
+        runs = _blank_runs(experiment, definition)
+        for part in parts:
+            with part.opened() as archive:
+                _fill(experiment, part, archive, runs)
+        with _writing(experiment):
+            created = min(part.head.created for part in parts)
+            facts = {"owner": owner, "notes": head.notes, "created": created}
+            Experiment.with_hidden.filter(pk=experiment.pk).update(discard_at=None, **facts)
+            experiment.jobs.update(ready=True)
+            wake_on_commit()
+    except BaseException:
+        control.delete(experiment)
+        raise
     experiment.refresh_from_db()
     return experiment
 
@@ -82,9 +90,36 @@ def _writing(experiment: Experiment) -> Iterator[None]:
         yield
 
 
-def _fill(experiment: Experiment, archive: ZipFile) -> None:
-    runs = _store_runs(experiment, archive)
-    _link_founders(runs)
+def _blank_runs(experiment: Experiment, definition: Definition) -> dict[RunKey, Run]:
+    """Made before any is read, so that their order is the definition's and not the shards'."""
+    conditions = list(experiment.conditions.all())
+    blank = {"experiment": experiment, "seed": 0, "software": {}, "status": Status.CANCELLED}
+    runs = {
+        (position, replicate): Run(condition=conditions[position], replicate=replicate, **blank)
+        for position, replicate in all_runs(definition)
+    }
+    _store(experiment, iter(runs.values()), ROBOTS_AT_ONCE, format.RUNS)
+    places = {each.name: each.position for each in conditions}
+    for run in runs.values():
+        if founder := run.condition.settings.founder_condition:
+            run.source = runs[places[founder], run.replicate]
+    return runs
+
+
+def _fill(experiment: Experiment, part: Part, archive: ZipFile, blank: dict[RunKey, Run]) -> None:
+    if part.head.share:
+        _check_shard(part, archive)
+    _store_extensions(experiment, part)
+    runs = []
+    share = part.head.share.runs if part.head.share else None
+    for place, row in run_rows(archive, part.definition, share):
+        runs.append(run := blank[row.condition, row.replicate])
+        with blaming(place):
+            _check_run(row, run.condition)
+            if share:
+                _check_run_of_shard(row, part)
+        with _writing(experiment):
+            _store_run(row, run)
     _store(experiment, _robots(archive, runs), ROBOTS_AT_ONCE, format.ROBOTS)
     _store(experiment, _answers(archive, runs), ANSWERS_AT_ONCE, format.ANSWERS)
     Comment.objects.bulk_create(
@@ -106,15 +141,29 @@ def _store(experiment: Experiment, unsaved: Iterator[Model], at_once: int, name:
         raise InputError(f"{name} lists the same thing twice") from None
 
 
-def _store_runs(experiment: Experiment, archive: ZipFile) -> list[Run]:
-    conditions = list(experiment.conditions.all())
-    runs = []
-    for place, row in run_rows(archive, experiment.definition()):
-        with blaming(place):
-            _check_run(row, conditions[row.condition])
-        with _writing(experiment):
-            runs.append(_store_run(row, conditions[row.condition]))
-    return runs
+def _store_extensions(experiment: Experiment, part: Part) -> None:
+    with blaming(f"{format.EXPERIMENT}, line 1"):
+        earlier = [Definition.parse(each) for each in part.head.earlier]
+        if not all(starmap(plans.is_smaller, pairwise([*earlier, part.definition]))):
+            raise InputError("earlier: each should be the next, with fewer or shorter runs")
+    for each in earlier:
+        experiment.extensions.create(before=each.to_dict())
+
+
+def _check_shard(part: Part, archive: ZipFile) -> None:
+    """The limits on these hold for each file, so many shards could pass them together."""
+    members = (archive.NameToInfo.get(name) for name in (format.COMMENTS, format.TRANSFERS))
+    if part.head.earlier or any(member.file_size for member in members if member):
+        raise InputError("a shard should have no extensions, comments or transfer tests")
+
+
+def _check_run_of_shard(row: format.RunRow, part: Part) -> None:
+    if row.status == Status.CANCELLED:
+        raise InputError(f"{part.share.shard} is unfinished")
+    if row.seed != part.definition.run_seed(row.condition, row.replicate):
+        raise InputError("seed: is not the one that its definition gives it")
+    if not row.software.items() <= part.share.software.items():
+        raise InputError("software: is not that of its shard")
 
 
 def _check_run(row: format.RunRow, condition: Condition) -> None:
@@ -143,25 +192,17 @@ def _check_state(
             raise InputError("state: its settings or seed are not those of its run")
 
 
-def _store_run(row: format.RunRow, condition: Condition) -> Run:
-    facts = {name: getattr(row, name) for name in format.RunFacts.model_fields}
-    run = Run.objects.create(experiment=condition.experiment, condition=condition, step=1, **facts)
+def _store_run(row: format.RunRow, run: Run) -> None:
+    for name in format.RunFacts.model_fields:
+        setattr(run, name, getattr(row, name))
+    run.step = 1
+    run.save(force_update=True)
     if row.samples:
         Samples.holding(run.pk, row.history).save(force_insert=True)
     if row.state:
         front = [member.record for member in row.front]
         Checkpoint.objects.create(run=run, state=row.state, front=front)
     Ending.objects.bulk_create(Ending(run=run, **ending.model_dump()) for ending in row.endings)
-    return run
-
-
-def _link_founders(runs: list[Run]) -> None:
-    named = {(run.condition.name, run.replicate): run for run in runs}
-    for run in runs:
-        if founder := run.condition.settings.founder_condition:
-            run.source = named[founder, run.replicate]
-            with _writing(run.experiment):
-                run.save(update_fields=["source"])
 
 
 def _run_at(runs: list[Run], place: int) -> Run:
@@ -171,12 +212,11 @@ def _run_at(runs: list[Run], place: int) -> Run:
 
 
 def _robots(archive: ZipFile, runs: list[Run]) -> Iterator[Individual]:
-    study = runs[0].experiment.study
     for place, row in rows(archive, format.ROBOTS, format.RobotRow):
         fields = dict(vars(row))
         with blaming(place):
             run = _run_at(runs, fields.pop("run"))
-            study.check_robot(run.condition.settings, row.record)
+            run.experiment.study.check_robot(run.condition.settings, row.record)
         yield Individual(run_id=run.pk, **fields)
 
 

@@ -1,14 +1,17 @@
 """Writing an archive, piece by piece so that memory stays flat."""
 
 import hashlib
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
 
+from ...lab import catalog
 from ...lab.core.errors import InputError
 from ...lab.core.records import Json
+from ...lab.definition.shares import Shard
 from ...lab.files.archive import format
 from ...models import Answer, Checkpoint, Ending, Experiment, Individual, Run, Samples
 from ...models.experiments import UNFINISHED
@@ -24,7 +27,7 @@ TOO_LARGE = (
 )
 
 
-def archive_of(experiment: Experiment) -> Iterator[bytes]:
+def archive_of(experiment: Experiment, shard: Shard | None = None) -> Iterator[bytes]:
     """It is refused, or breaks off, rather than end as a file that no Evosite would import."""
     sealed = export.sealer(experiment)
     export.require_settled(experiment)
@@ -40,6 +43,7 @@ def archive_of(experiment: Experiment) -> Iterator[bytes]:
         "earlier": earlier[-format.MAX_EXTENSIONS :],
         "notes": experiment.notes,
         "created": experiment.created,
+        **({"share": _share(experiment, shard, runs)} if shard else {}),
     }
     pages: dict[str, Iterable[Sequence[Json]]] = {
         format.EXPERIMENT: [[head]],
@@ -53,6 +57,15 @@ def archive_of(experiment: Experiment) -> Iterator[bytes]:
     files = {name: contents.lines(name, each) for name, each in pages.items()}
     manifest = sealed(_manifest(experiment, runs, contents.digests))
     return export.zipped(files | {format.MANIFEST: manifest})
+
+
+def _share(experiment: Experiment, shard: Shard, runs: list[Run]) -> Json:
+    conditions = experiment.conditions.all()
+    installed = [catalog.software(experiment.study, each.settings) for each in conditions]
+    return shard._asdict() | {
+        "runs": [(run.condition.position, run.replicate) for run in runs],
+        "software": dict(ChainMap(*(run.software for run in runs), *installed)),
+    }
 
 
 def _check_size(experiment: Experiment) -> None:

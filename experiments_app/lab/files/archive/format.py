@@ -26,9 +26,10 @@ from ...core.results import COUNTERS, History
 from ...core.study import CHECK
 from ...core.transferring import NOT_YET, TestedChampion, TransferResult, Trial
 from ...definition import MAX_RUNS
+from ...definition.shares import Shard
 from ...transfer import plan
 
-FORMAT, VERSION = "evosite-archive", 3  # 2 had no transfers; 1 no `earlier` and no `endings`
+FORMAT, VERSION = "evosite-archive", 3  # 2 had no transfers or shares; 1 no `earlier`, `endings`
 SUFFIX = ".evosite"
 MANIFEST = "manifest.json"
 EXPERIMENT, RUNS, ROBOTS, ANSWERS, COMMENTS, TRANSFERS = (
@@ -84,11 +85,31 @@ class Manifest(BaseModel):
     sha256: dict[str, str] = Field(default_factory=dict)
 
 
+class ShareRow(Row):
+    """The part of its definition that a shard's archive holds."""
+
+    number: int = Field(ge=1, le=MAX_RUNS)
+    total: int = Field(ge=1, le=MAX_RUNS)
+    runs: list[tuple[Count, Count]] = Field(max_length=MAX_RUNS)  # condition and replicate
+    software: dict[SoftwareName, Version] = Field(max_length=10 * MAX_PACKAGES)  # of all conditions
+
+    @property
+    def shard(self) -> Shard:
+        return Shard(self.number, self.total)
+
+    @model_validator(mode="after")
+    def _is_one_of_its_total(self) -> Self:
+        if self.number > self.total:
+            raise ValueError(f"there is no {self.shard}")
+        return self
+
+
 class ExperimentRow(Row):
-    definition: Json
+    definition: Opaque
     earlier: list[Json] = Field([], max_length=MAX_EXTENSIONS)  # from before each extension
     notes: Text = Field(max_length=MAX_NOTES)
     created: Moment
+    share: ShareRow | None = None
 
 
 class CommentRow(Row):

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from io import BytesIO
 from zipfile import ZipFile
+
+import orjson
 
 from ... import catalog
 from ...core.errors import InputError
@@ -12,6 +15,7 @@ from ...core.results import ConditionResult, Kept, Results, RunResult, Status
 from ...core.transferring import TransferResult
 from ...core.words import listed
 from ...definition import Definition
+from ...definition.shares import RunKey, all_runs
 from ..blame import blaming
 from ..lazy_robots import RobotFile
 from . import format
@@ -25,11 +29,21 @@ def read_head(archive: ZipFile) -> tuple[format.ExperimentRow, Definition]:
     place, head = heads[0]
     try:
         with blaming(place):
-            return head, Definition.parse(head.definition)
+            return head, _parsed(orjson.dumps(head.definition))
     except InputError as error:
         if absent := _absent_packages(archive):
             raise InputError(f"it needs {listed(absent)}, not installed here ({error})") from None
         raise
+
+
+@lru_cache(maxsize=1)  # a thousand shards have the same
+def _parsed(definition: bytes) -> Definition:
+    return Definition.parse(orjson.loads(definition))
+
+
+def require_whole(head: format.ExperimentRow) -> None:
+    if head.share and head.share.total > 1:
+        raise InputError(f"it is only {head.share.shard}; join the shards with “evosite import”")
 
 
 def _absent_packages(archive: ZipFile) -> list[str]:
@@ -42,14 +56,12 @@ def _absent_packages(archive: ZipFile) -> list[str]:
     return [f"{name} {used[name]}" for name in used if not catalog.installed_version(name)]
 
 
-def run_rows(archive: ZipFile, definition: Definition) -> Iterator[tuple[str, format.RunRow]]:
-    """Each run of the definition, in order, after the words that say where it stands."""
-    expected = [
-        (position, replicate)
-        for position, condition in enumerate(definition.conditions)
-        for replicate in range(1, condition.replicates + 1)
-    ]
-    miscounted = InputError(f"{format.RUNS} should have the definition's {len(expected):,} runs")
+def run_rows(
+    archive: ZipFile, definition: Definition, share: Sequence[RunKey] | None = None
+) -> Iterator[tuple[str, format.RunRow]]:
+    """Each run of the definition or share, in order, after the words that say where it stands."""
+    whose, expected = ("definition", all_runs(definition)) if share is None else ("shard", share)
+    miscounted = InputError(f"{format.RUNS} should have the {whose}'s {len(expected):,} runs")
     count = 0
     for count, (place, row) in enumerate(rows(archive, format.RUNS, format.RunRow), 1):
         if count > len(expected):
@@ -84,7 +96,8 @@ def read_archive(data: bytes, origin: str) -> Results:
     """`origin` names the archive in refusals that come later, when its robots are read."""
     robots = _ArchivedRobots(data, origin)
     with unpack(BytesIO(data)) as archive:
-        _, definition = read_head(archive)
+        head, definition = read_head(archive)
+        require_whole(head)
         runs: dict[int, list[RunResult]] = defaultdict(list)
         for index, (_, row) in enumerate(run_rows(archive, definition)):
             run = RunResult(

@@ -2,7 +2,8 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import IO, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -18,13 +19,13 @@ MAX_MANIFEST_BYTES = 100_000
 NOT_AN_ARCHIVE = f"not an Evosite archive, which is the {format.SUFFIX} file from a Share tab"
 
 
-def unpack(file: IO[bytes]) -> ZipFile:
-    """The zip, once it is known to be within the limits and just as it was written."""
+def unpack(file: IO[bytes] | Path, members: Iterable[str] = format.MAX_ROWS) -> ZipFile:
+    """The zip, once it is known to be within the limits, and these members to be as written."""
     try:
         archive = ZipFile(file)
         _check_size(archive)
         manifest = _read_manifest(archive)
-        for name in format.MAX_ROWS:
+        for name in members:
             if name not in archive.namelist():
                 if manifest.version < format.SINCE_VERSION.get(name, 1):
                     continue
