@@ -6,7 +6,6 @@ import stat
 import subprocess
 import sys
 
-import httpx
 import psutil
 import pytest
 
@@ -14,7 +13,7 @@ from evosite.environment import Environment
 from evosite.logs import MaskingFormatter
 from tests.support.definitions import grippers
 from tests.support.patience import PATIENCE_SECONDS, wait_for
-from tests.support.site import Site, children, evosite
+from tests.support.site import Site, children, evosite, http_client
 
 
 def all_gone(processes):
@@ -27,7 +26,7 @@ def all_gone(processes):
 def test_a_first_start_is_private_and_ctrl_c_stops_it_cleanly(tmp_path):
     with Site(tmp_path / "data", workers=1) as site:
         site.finish(grippers())
-        stranger = httpx.Client(base_url=site.url, timeout=PATIENCE_SECONDS)
+        stranger = http_client(site.url)
         assert "sign-in" in stranger.get("/experiments/1/").headers["location"]
         oversized = b"x" * 11_000_000
         assert site.client.post("/sign-in/", content=oversized).status_code == 413

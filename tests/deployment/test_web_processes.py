@@ -10,9 +10,9 @@ import httpx
 import pytest
 
 from evosite.environment import SQLITE_FILE
-from tests.support.patience import PATIENCE_SECONDS, wait_for
+from tests.support.patience import wait_for
 from tests.support.people import copyable
-from tests.support.site import PASSWORD, Site, evosite
+from tests.support.site import PASSWORD, Site, evosite, http_client
 
 
 @pytest.fixture(scope="module")
@@ -39,9 +39,7 @@ def test_a_form_that_reaches_both_at_once_acts_once(sites):
 def test_a_first_request_that_the_browser_drops_still_answers_the_second(sites):
     first, second = sites
     invitation = httpx.URL(copyable(first.submit("/people/invitations", uses_left=1))).path
-    with httpx.Client(
-        base_url=second.url, follow_redirects=True, timeout=PATIENCE_SECONDS
-    ) as client:
+    with http_client(second.url, follow_redirects=True) as client:
         form = filled_in(
             client, invitation, username="hasty", password1=PASSWORD, password2=PASSWORD
         )

@@ -8,6 +8,7 @@ import time
 import uuid
 from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 import psutil
 
@@ -72,10 +73,7 @@ class Saboteur:
                 self.done[fault.__name__] += 1
 
     def _await_progress(self, path):
-        def state():
-            time.sleep(0.1)
-            return self._site.live_status(path)
-
+        state = partial(self._site.live_status, path)
         before = state()["fraction"]
         wait_for(lambda: (now := state())["fraction"] != before or "pause" not in now["actions"])
 

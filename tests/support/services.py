@@ -15,7 +15,7 @@ import psycopg
 import redis
 
 from .needs import program
-from .patience import wait_for
+from .patience import PATIENCE_SECONDS, wait_for
 from .site import free_port
 
 # Debian keeps the server's programs off the PATH.
@@ -46,7 +46,7 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def _control(self, *arguments):
-        command = [self._pg_ctl, "--silent", "-D", self.folder, *arguments]
+        command = [self._pg_ctl, "-s", "-t", str(PATIENCE_SECONDS), "-D", self.folder, *arguments]
         subprocess.run(command, user=self._user, cwd=self.folder, check=True)
 
     def start(self):

@@ -25,6 +25,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def http_client(base_url, **options):
+    """It keeps no idle connection, which a server on a busy machine may close as it is reused."""
+    limits = httpx.Limits(max_keepalive_connections=0)
+    return httpx.Client(base_url=base_url, timeout=PATIENCE_SECONDS, limits=limits, **options)
+
+
 def environment(data, **variables):
     ours = {key: value for key, value in os.environ.items() if key != "DJANGO_SETTINGS_MODULE"}
     return ours | {"EVOSITE_DATA": str(data), "DATABASE_URL": "", "BROKER_URL": ""} | variables
@@ -72,9 +78,7 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = data.with_name(f"{data.name}.log")
-        self.client = httpx.Client(
-            base_url=self.url, follow_redirects=True, timeout=PATIENCE_SECONDS
-        )
+        self.client = http_client(self.url, follow_redirects=True)
         options = ["--no-browser", f"--port={self.port}", f"--workers={workers}"]
         self._command = [*command, "serve", *options]
 

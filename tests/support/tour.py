@@ -9,12 +9,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
 from websockets.sync.client import connect
 
 from .definitions import grippers, walkers
 from .patience import PATIENCE_SECONDS
-from .site import Site
+from .site import Site, http_client
 
 DEFINITIONS = [
     walkers({"name": "Plain"}, {"name": "Learning", "learning_trials": 12}, replicates=2),
@@ -28,7 +27,7 @@ OF_EXPERIMENT = ["", "findings/", "findings/gallery", "definition/", "share/", "
 def tour(site):
     token = re.search(r'value="(evosite_[^"]+)', site.submit("/tokens/", name="Tour").text)[1]
     headers = {"Authorization": f"Bearer {token}"}
-    with httpx.Client(base_url=f"{site.url}/api", headers=headers, timeout=PATIENCE_SECONDS) as api:
+    with http_client(f"{site.url}/api", headers=headers) as api:
         for definition in DEFINITIONS:
             made = api.post("/experiments", json=definition.to_dict()).raise_for_status().json()
             path = f"/experiments/{made['id']}/"

@@ -348,7 +348,10 @@ def test_an_archive_beyond_a_limit_is_refused(owner, sample, monkeypatch, limit,
     assert cause in refusal(sample, owner)
 
 
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 @given(st.data())
 def test_a_damaged_archive_is_refused_unless_its_contents_are_intact(owner, sample, data):
     # The directory at a zip's end is small, so it gets its own share of the damage.
