@@ -4,6 +4,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.test import Client
 
+from experiments_app.execution import transfers
 from experiments_app.execution.launch import launch
 from experiments_app.execution.worker import Worker
 from experiments_app.lab.definition import Definition
@@ -14,7 +15,7 @@ from tests.support.definitions import walkers
 from tests.support.people import everything_in, person
 from tests.support.routes import SHARED, addresses, routes
 from tests.support.sockets import Page
-from tests.support.work import finished, results_text
+from tests.support.work import drain, finished, results_text
 
 MARK = "telltale"
 ROBOT_FILE = f"""\
@@ -46,6 +47,8 @@ def telling_experiment(**settings):
     definition = walkers(name=MARK, replicates=2, generations=1, **settings)
     experiment = finished(definition, person(f"{MARK}-owner").user)
     person(f"{MARK}-viewer", experiment, Role.VIEWER)
+    transfers.start(experiment, {"friction": [0.4]})
+    drain()
     experiment.notes = MARK
     experiment.save()
     experiment.comments.create(signature=MARK, text=MARK)
@@ -57,6 +60,7 @@ def telling_addresses(link):
     run = link.experiment.runs.first()
     failed, _ = run.answers.get_or_create(number=run.champion, kind="what-if", error=f"/{MARK}")
     values = {"run_id": run.pk, "number": run.champion, "answer_id": failed.pk, "suffix": "yaml"}
+    values["transfer_id"] = link.experiment.transfers.get().pk
     client = Client()
     return {
         address.split("/", 3)[3]
