@@ -1,5 +1,6 @@
 """CPU time to save figures and tables, small and large: uv run python -m benchmarks.figures"""
 
+import gc
 import time
 from collections.abc import Callable
 
@@ -16,6 +17,7 @@ SUFFIXES = ("pdf", "svg", "png", "csv")
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> str:
+    gc.collect()  # or one figure would pay for clearing away the last
     began = time.process_time()
     work(*arguments)
     return f"{time.process_time() - began:.2f} s"

@@ -6,8 +6,9 @@ from tests.support.people import copyable
 
 def saved(card, label):
     """The name and the content of what a chart's Save menu gives."""
-    card.scroll_into_view_if_needed()
+    card.evaluate("card => card.scrollIntoView({block: 'center'})")
     card.locator(".save-chart summary").click()
+    expect(card.locator(".save-chart > div")).to_be_in_viewport(ratio=0.99)
     with card.page.expect_download() as download:
         card.get_by_label(label).click()
     card.page.keyboard.press("Escape")
@@ -33,8 +34,8 @@ def test_a_link_holder_saves_the_charts_of_every_page(visitor, site):
     assert saved(page.locator("article"), "PDF, one column")[1].startswith(b"%PDF")
 
     page.locator(".textpoint").click(force=True)
-    contacts = page.locator(".walker-timeline").last
-    assert "ground-contacts" in saved(contacts, "PDF, one column")[0]
+    path = page.locator(".walker-walk > section").first
+    assert "path-from-above" in saved(path, "PDF, one column")[0]
     filmstrip = page.locator("#filmstrip")
     filmstrip.scroll_into_view_if_needed()
     expect(filmstrip.locator(".imagelayer image")).to_have_count(8)

@@ -5,6 +5,7 @@ import { html, saveFile } from "../dom.js";
 import { page } from "../page.js";
 
 const WIDTHS = { 1: ["One column", "84 mm"], 2: ["Two columns", "174 mm"] };
+const MARGIN_PX = 8;
 const GONE = "This experiment is no longer there, or no longer shared with you.";
 const FORMATS = { pdf: "PDF", svg: "SVG", png: "PNG", tex: "LaTeX" };
 
@@ -48,7 +49,12 @@ export async function addSaveMenu(element, shown) {
     Object.entries(FORMATS).map(([suffix, text]) => button(text, `${text}, ${name.toLowerCase()}`, suffix, Number(columns))),
   ]);
   const numbers = [html("span", {}, "Its numbers"), button("CSV", "CSV of its numbers", "csv", 1)];
-  const menu = html("details", { class: "save-chart" }, html("summary", {}, "Save"), html("div", {}, rows, numbers, problem));
+  const choices = html("div", {}, rows, numbers, problem);
+  // Under a narrow chart at the left, it would reach off the screen.
+  const ontoggle = ({ target }) => {
+    choices.style.right = `${Math.min(target.getBoundingClientRect().right - choices.offsetWidth - MARGIN_PX, 0)}px`;
+  };
+  const menu = html("details", { class: "save-chart", ontoggle }, html("summary", {}, "Save"), choices);
   await styled;
   (element.closest(".overflow-auto:has(> .chart)") ?? element).after(menu);
 }

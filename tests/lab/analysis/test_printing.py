@@ -52,6 +52,13 @@ def test_a_pdf_is_vectors_with_its_fonts_and_whole_names_and_no_note(tmp_path, c
         assert "failed" not in text and "…" not in text
 
 
+@pytest.mark.parametrize("lines", [1, 2])
+def test_a_screen_cuts_the_middle_of_a_name_and_keeps_the_whole_for_print(lines):
+    labels = [style.wrapped(name, 28, lines) for name in AWKWARD]
+    assert len({label.partition('">')[2] or label for label in labels}) == len(AWKWARD)
+    assert list(map(style.whole, labels)) == AWKWARD
+
+
 def test_nothing_is_cut_off_at_an_edge():
     *_, matrix = transferred(AWKWARD[:6], AWKWARD[:6])
     for figure in (*charts(named(AWKWARD)), *charts(named("AB", scale=1e7)), matrix):

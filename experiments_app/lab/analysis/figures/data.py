@@ -136,7 +136,7 @@ def _points(trace: Json, quantity: str) -> Iterator[_Row]:
                     yield _Row(f"{quantity} {end}", x, float(f"{limit:.6g}"))
 
 
-def _address(customdata: Any) -> tuple[int | None, int | None]:
+def _address(customdata: list[Any] | None) -> tuple[int | None, int | None]:
     """The run and the robot that a point opens, as far as it opens any."""
-    run_id, number, *_ = *(customdata or ()), None, None
+    run_id, number, *_ = [*(customdata or []), None, None]
     return run_id, number

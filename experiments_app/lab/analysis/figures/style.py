@@ -84,7 +84,10 @@ def plain(text: str) -> str:
 
 def wrapped(text: str, width: int, lines: int = 3) -> str:
     """For a screen. If it is broken or cut, a `title` that Plotly ignores keeps it for print."""
-    shown = textwrap.wrap(text, width, max_lines=lines, placeholder="…")
+    shown = textwrap.wrap(text, width)
+    if len(shown) > lines:  # long names tend to differ at one end or the other
+        start = shown[0][: width // 2] if lines == 1 else ""
+        shown[lines - 1 :] = [f"{start}…{text[len(start) + 1 - width :].lstrip()}"]
     if shown == [text]:
         return plain(text)
     whole = plain(text).replace('"', "&quot;").replace("=", "&#61;")

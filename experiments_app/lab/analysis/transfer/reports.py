@@ -86,6 +86,7 @@ def heat_map(matrix: Matrix) -> Json:
         axis("Tested on", list(scenarios), 12),
         axis("Evolved on", [row.name for row in rows], 20) | {"autorange": "reversed"},
         [f"{style.axis_title(matrix.metric)}: medians, and the median change. {LEGEND}"],
+        meta={"subject": style.plain(f"{matrix.metric.label} of champions in each scenario")},
     )
 
 
