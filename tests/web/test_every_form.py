@@ -14,6 +14,7 @@ from tests.support.people import AWKWARD, PASSWORD
 from tests.support.routes import MEMBERS, SHARED, addresses
 from tests.web.test_every_route import (
     ASSIGNMENT,
+    DESIGN,
     GROUP,
     ROBOT,
     RULES,
@@ -63,6 +64,7 @@ FORMS = {
     MEMBERS + "transfers/new": ("editor", {"friction": "0.5"}),
     MEMBERS + "rename": ("editor", {"name": "Renamed"}),
     MEMBERS + "delete/": ("owner", {}),
+    DESIGN + "delete/": ("owner", {}),
     "groups/": ("owner", {"name": "Lab"}),
     GROUP + "rename": ("lead", {"name": "Renamed"}),
     GROUP + "delete/": ("lead", {}),
@@ -79,6 +81,7 @@ ONLY_SHOWS_A_FORM = {"new/file"}
 # A script may repeat these. An estimate changes nothing, and a repeated question has one answer.
 SCRIPTS = {
     "new/estimate",
+    *("design/change", "design/read", "design/try", DESIGN + "experiments"),
     ASSIGNMENT + "attempt/estimate",
     ASSIGNMENT + "figure",
     MEMBERS + ROBOT + "ask",

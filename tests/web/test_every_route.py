@@ -12,10 +12,11 @@ from django.test import Client
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
+from experiments_app.execution.designs import try_out
 from experiments_app.execution.launch import launch
 from experiments_app.guards.sign_in import reset_tokens
 from experiments_app.live.routing import websocket_patterns
-from experiments_app.models import Assignment, Invitation, Role
+from experiments_app.models import Assignment, Design, Invitation, Role
 from tests.support.definitions import grippers, walkers
 from tests.support.groups import assign, group_of
 from tests.support.people import administrator, bearer, everything_in, person
@@ -126,8 +127,21 @@ GROUPS = {
     ASSIGNMENT + "delete/": {"GET": LEAD, "POST": LEAD},
     **{route: {"GET": CLASS} for route in OF_THE_LEADERBOARD},
 }
+DESIGN = "design/<int:design_id>/"
+DESIGNS = {
+    "design/": {"GET": SIGNED_IN},
+    "design/saved/": {"GET": SIGNED_IN},
+    "design/from/<int:experiment_id>/<int:run_id>/<int:number>/body/": {"GET": VIEWERS},
+    **{f"design/{call}": {"POST": SIGNED_IN} for call in ("change", "read", "try")},
+    "design/trials/<int:scratch_answer_id>": {"GET": OWNER},
+    DESIGN: {"GET": OWNER},
+    DESIGN + "robot.json": {"GET": OWNER},
+    DESIGN + "delete/": {"GET": OWNER, "POST": OWNER},
+    DESIGN + "experiments": {"GET": OWNER, "POST": OWNER},
+}
 RULES = {
     **GROUPS,
+    **DESIGNS,
     **{MEMBERS + route: {method: VIEWERS} for route, method in READING.items()},
     **{SHARED + route: {method: HOLDER} for route, method in READING.items()},
     **{MEMBERS + route: rule for route, rule in WORKING.items()},
@@ -180,7 +194,7 @@ RULES = {
     API + "/files/<name>": {"GET": VIEWERS},
     API + "/archive": {"GET": VIEWERS},
 }
-ONLY_FOR_WALKERS = ("filmstrip",)
+ONLY_FOR_WALKERS = ("filmstrip", "/body/")
 SOCKET_RULES = {MEMBERS + "live": VIEWERS, SHARED + "live": HOLDER}
 ADMIN_ROUTES = routes(admin.site.get_urls(), "admin/")  # all for administrators, but for its login
 
@@ -223,7 +237,11 @@ def populate(definition=None):
         client.token = links[name].token if name in links else "guessed"
         client.bearer = bearer(client.user) if name in SIGNED_IN else {}
     run, viewer = experiment.runs.get(), visitors["viewer"].user
+    gecko = Design().editor.starts()["robogen-gecko"].document
+    design = owner.user.designs.create(name=NAME, document=gecko)
     values = {
+        "design_id": design.pk,
+        "scratch_answer_id": try_out(design).pk,
         "experiment_id": experiment.pk,
         "condition_id": run.condition_id,
         "run_id": run.pk,
