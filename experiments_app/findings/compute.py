@@ -190,7 +190,9 @@ class Findings:
     @property
     @_shared("metric", "query.colour", "query.panel")
     def interaction(self) -> dict[str, Json]:
-        return {"effects": grouping.interaction(self.metric)} if (grouping := self.grouping) else {}
+        """By name, once it has something to show."""
+        figure = grouping.interaction(self.metric) if (grouping := self.grouping) else None
+        return {"effects": figure} if figure and figure["data"] else {}
 
     @property
     @_shared("metric", "query.colour", "query.panel", "query.view")

@@ -16,41 +16,39 @@ def test_eight_conditions_take_few_actions_and_the_findings_name_the_effect(page
     page.goto("/new/")
     vary, answer = page.get_by_label("Vary a setting"), page.locator(".answer")
     actions = [
-        # The design.
-        partial(vary.select_option, "terrain"),
-        partial(vary.select_option, "feedback"),
-        partial(vary.select_option, "learning_trials"),
-        partial(page.keyboard.type, "12"),
-        partial(setting("replicates").fill, "3"),
-        # Runs that are small, and the same each time.
+        page.get_by_role("link", name="Grippers: a quick look").click,
+        page.locator("#conditions").get_by_role("button", name="Remove").last.click,
+        partial(vary.select_option, "third_objective"),
+        partial(vary.select_option, "rules"),
+        partial(vary.select_option, "population"),
+        partial(page.keyboard.type, "50"),
+        partial(setting("settings.generations").fill, "1000"),
         partial(setting("seed").fill, "1"),
-        partial(setting("settings.engine").select_option, "mujoco"),
-        partial(setting("settings.generations").fill, "1"),
-        partial(setting("settings.population").fill, "6"),
-        page.locator("#definition summary", has_text=re.compile("^Trials")).click,
-        partial(setting("settings.trial_seconds").fill, "3"),
         page.get_by_role("button", name="Launch").click,
         page.get_by_role("link", name="Findings").click,
+        partial(page.get_by_label("Metric").select_option, "modularity"),
     ]
     assert len(actions) < 15
     for act in actions:
         act()
-    expect(page.locator(".status")).to_contain_text(re.compile("finished\\s+24 runs", re.I))
+        page.wait_for_load_state()  # a page's script comes before the next action
+    expect(page.locator(".status")).to_contain_text(re.compile("finished\\s+40 runs", re.I))
     expect(page.locator("#answer")).not_to_contain_text("still going")
-    expect(answer).to_contain_text(re.compile("^Learning trials .*mattered"))
+    expect(answer).to_contain_text("modularity")
+    assert re.match("Third objective.* mattered", answer.inner_text())
     expect(page.locator("#effects tbody tr")).to_have_count(7)
 
-    page.get_by_label("Colour by").select_option("feedback")
-    page.get_by_label("Panel by").select_option("terrain")
+    page.get_by_label("Colour by").select_option("population")
+    page.get_by_label("Panel by").select_option("rules")
     panel = page.locator("[data-chart=curves-2]")
-    expect(panel.locator("h2")).to_have_text("Tilted terrain, over time")
-    expect(panel.locator(".legendtext").first).to_have_text("feedback on (6 runs)")
+    expect(panel.locator("h2")).to_have_text("As-written rules, over time")
+    expect(panel.locator(".legendtext").first).to_have_text("population 50 (10 runs)")
     page.get_by_label("Panel by").select_option("none")
-    expect(page.locator("[data-chart=curves] .legendtext").first).to_contain_text("(12 runs)")
+    expect(page.locator("[data-chart=curves] .legendtext").first).to_contain_text("(20 runs)")
 
     # What was never scrolled to, or is folded, is on paper all the same.
     expect(page.locator("[data-chart=finals] .main-svg").first).to_be_attached()
-    expect(page.locator("#gallery section").first).to_be_attached()
+    expect(page.locator("#gallery section:not(:has(.badge))")).to_have_count(12)
     printed = run([program("pdftotext"), "-", "-"], input=page.pdf(), capture_output=True).stdout
     for words in (b"Pooled over", b"Cliff", b"replicate 1", b"We crossed"):
         assert words in printed

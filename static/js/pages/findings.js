@@ -18,6 +18,7 @@ const requests = new Map();
 let { charts, isLive } = page;
 let shownRevision = page.status?.revision; // pooled findings have no status, and no gallery
 let revision = shownRevision;
+let galleryRevision; // that it was fetched at
 let hasFailed = false;
 let isShutOut = false;
 
@@ -88,8 +89,11 @@ function swapFrames(region, fetched) {
 }
 
 async function refreshGallery(isWanted = inSight.has(gallery)) {
+  const asked = shownRevision;
   const fetched = isWanted && (await fetchPart("findings/gallery"));
-  if (fetched) swap(gallery, fetched);
+  if (!fetched) return;
+  swap(gallery, fetched);
+  galleryRevision = asked;
 }
 
 async function refresh() {
@@ -112,7 +116,8 @@ async function catchUp() {
     if (isSettled || !drawn.has(frame)) await draw(frame);
     await new Promise((resolve) => setTimeout(resolve));
   }
-  if (gallery?.querySelector("[aria-busy]")) await refreshGallery(true);
+  const isStale = galleryRevision === undefined || (isSettled && galleryRevision < shownRevision);
+  if (gallery && isStale) await refreshGallery(true);
 }
 
 // Charts and pictures are drawn as they come near the screen, so that the first ones are prompt.
