@@ -35,7 +35,7 @@ def _offers(design: Design) -> Iterator[Json]:
         if not obstacle:
             try:
                 cost = study.estimate(study.settings_model.parse(values))
-                summary += f" About {duration(cost)} of CPU."
+                summary += f"\nAbout {duration(cost)} of CPU."
             except InputError as error:
                 obstacle = str(error)
         yield {"kind": kind, "label": label, "summary": summary, "obstacle": obstacle}

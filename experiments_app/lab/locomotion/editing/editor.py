@@ -131,13 +131,13 @@ class WalkerEditor(Editing[LocomotionSettings]):
         return {
             "learn": Sequel(
                 "Learn a gait",
-                "The body stays as it is.",
+                "The body stays.",
                 {key: value for key, value in values.items() if key != "encoding"} | fixed,
                 obstacle(walker),
             ),
             "evolve": Sequel(
                 "Evolve from here",
-                "Body and gait both change.",
+                "The body changes too.",
                 values | evolving,
                 obstacle(walker) or SHARES_A_CELL * (len(set(placed)) < len(placed)),
             ),

@@ -12,7 +12,7 @@ import { isFree, keyOf } from "./spots.js";
 import { onTap } from "./taps.js";
 
 const CAMERA = { home: [-1.5, -2.5, 3.8], lowest: 0.95 * Math.PI, halfView: { wide: 0.235, high: 0.19 } };
-const REACH = { mouse: 13, touch: 22, pen: 16 }; // pixels from a marker's centre
+const REACH = { mouse: 16, touch: 26 }; // pixels from a marker's centre
 const LABEL = "The body in 3D. Arrow keys turn the view. To move about the body, use the list of modules.";
 
 export class Bench {
@@ -80,8 +80,11 @@ export class Bench {
   #spotAt(event) {
     const gap = ({ x, y }) => Math.hypot(x - event.offsetX, y - event.offsetY);
     const [marker] = this.#markers.filter(({ element }) => !element.hidden).sort((a, b) => gap(a) - gap(b));
-    if (marker && gap(marker) <= (REACH[event.pointerType] ?? REACH.mouse)) return marker.spot;
-    return this.#model?.firstOn(this.#camera.rayThrough(event).ray.applyMatrix4(this.#toBody())).spot;
+    const module = this.#model?.firstOn(this.#camera.rayThrough(event).ray.applyMatrix4(this.#toBody())).spot;
+    if (!marker) return module;
+    // A near miss counts, unless it hits a module: in a crowded body none could otherwise be selected.
+    const reach = module ? marker.size / 2 : (REACH[event.pointerType] ?? REACH.mouse);
+    return gap(marker) <= reach ? marker.spot : module;
   }
 
   #toBody() {
