@@ -1,5 +1,6 @@
 """Doing a leased job. This reads the database but never writes, and holds no transaction."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from typing import Any
 from ..lab.core import records
 from ..lab.core.jobs import SLICE_SECONDS
 from ..lab.core.study import Study
-from ..models import Checkpoint, Individual, Job, Run
+from ..models import Checkpoint, Individual, Job, Run, WorkerStatus
+from ..models.experiments import ACTIVE
 from . import transfers
 
 
@@ -26,16 +28,25 @@ def compute(job: Job) -> records.Outcome | Advance:
     study = run.condition.experiment.study
     if job.kind == Job.Kind.OPEN:
         state = _opening_state(study, run)
-        return Advance(state, study.jobs(state))
+        return Advance(state, study.jobs_for(state, _workers_for(run)))
     if job.kind == Job.Kind.ADVANCE:
         done = run.jobs.filter(kind=Job.Kind.WORK).order_by("id")
         results: list[Any] = list(done.values_list("data", flat=True))
         step = study.absorb(_stored_state(run), results)
-        return Advance(step.state, study.jobs(step.state), step)
+        return Advance(step.state, study.jobs_for(step.state, _workers_for(run)), step)
     deadline = time.monotonic() + SLICE_SECONDS
     if job.kind == Job.Kind.TRANSFER:
         return transfers.compute(job, deadline)
     return study.work(job.data, deadline)
+
+
+def _workers_for(run: Run) -> int:
+    """Its share of them. A worker that has other runs to turn to never waits for this one."""
+    workers = WorkerStatus.objects.serving(run.condition.experiment).count()
+    if workers <= 1:
+        return 1
+    active = Run.objects.filter(experiment=run.experiment_id, status__in=ACTIVE).order_by()
+    return math.ceil(workers / (active[:workers].count() or 1))
 
 
 def _stored_state(run: Run) -> records.Json:

@@ -29,6 +29,10 @@ class Evolving(ABC, Generic[S]):
     def jobs(self, state: Json) -> Sequence[Job]:
         """The independent pieces of work that come next, best taken in order; none at the end."""
 
+    def jobs_for(self, state: Json, workers: int) -> Sequence[Job]:
+        """The same work, cut to suit so many workers. `absorb` must take any cut alike."""
+        return self.jobs(state)
+
     @abstractmethod
     def work(self, payload: Json, deadline: float) -> Outcome:
         """Compute a job, stopping soon after `deadline` on `time.monotonic()` but never idle."""

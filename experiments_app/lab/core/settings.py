@@ -267,6 +267,7 @@ class Settings(StrictModel):
             own = [when for when in rules.get(key, ()) if not holds(when)]
             return [*(more for when in rules.get(key, ()) for more in unmet(when.key)), *own]
 
+        @cache  # many settings wait for the same
         def holds(when: When) -> bool:
             if when.otherwise and holds(when.otherwise):
                 return True

@@ -45,6 +45,7 @@ GAIT_SEARCH = {
     "selection": "tournament",  # not every selection works with these numbers, or with one body
     "learning_trials": 100,
 }
+USUAL_WORKERS = 4  # for a caller that does not say how many it has
 OF_FITNESS = (SCORE, "fitness", "fitness_mean", "fitness_best", "champion_fitness")
 
 
@@ -76,7 +77,10 @@ class Locomotion(Study[LocomotionSettings]):
         return Evolution.start(settings, seed).to_json()
 
     def jobs(self, state: Json) -> Sequence[Job]:
-        return Evolution.from_json(state).jobs()
+        return self.jobs_for(state, USUAL_WORKERS)
+
+    def jobs_for(self, state: Json, workers: int) -> Sequence[Job]:
+        return Evolution.from_json(state).jobs(workers)
 
     def work(self, payload: Json, deadline: float) -> Outcome:
         if payload["kind"] == EVALUATE:
@@ -106,6 +110,7 @@ class Locomotion(Study[LocomotionSettings]):
 
     def read_state(self, state: Json) -> tuple[LocomotionSettings, int]:
         evolution = Evolution.from_json(state)
+        evolution.remembered.check()
         return evolution.settings, evolution.seed
 
     def check_robot(self, settings: LocomotionSettings, robot: Individual) -> None:

@@ -5,8 +5,8 @@ from statistics import fmean
 import pytest
 
 from experiments_app.lab.locomotion.classics import CLASSICS
+from experiments_app.lab.locomotion.evolution import memory, scoring
 from experiments_app.lab.locomotion.evolution import run as evolution
-from experiments_app.lab.locomotion.evolution import scoring
 from experiments_app.lab.locomotion.evolution.costs import LONGEST_BATCH, batches
 from experiments_app.lab.locomotion.evolution.payloads import Evaluated
 from experiments_app.lab.locomotion.settings import LocomotionSettings
@@ -105,7 +105,7 @@ def test_a_repeated_robot_is_not_simulated_again():
 
 def test_forgetting_old_robots_costs_only_simulations(monkeypatch):
     usual = run(crossover_rate=0, mutation_rate=0)
-    monkeypatch.setattr(evolution, "REMEMBERED_ROBOTS", 1)
+    monkeypatch.setattr(memory, "REMEMBERED_ROBOTS", 1)
     forgetful = evolve(crossover_rate=0, mutation_rate=0)
     assert forgetful.robots == usual.robots
     assert forgetful.steps[-1].simulations > usual.steps[-1].simulations
@@ -218,7 +218,7 @@ def test_generation_0_can_be_a_given_genotype_and_its_mutants():
 
 def test_jobs_come_costliest_first_and_end_small():
     costs = [0.002 * n for n in range(40)] + [5.0]
-    groups = batches(costs)
+    groups = batches(costs, workers=2)
     totals = [sum(costs[index] for index in group) for group in groups]
     assert sorted(index for group in groups for index in group) == list(range(41))
     assert groups[0] == [40]

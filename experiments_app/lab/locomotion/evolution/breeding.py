@@ -1,6 +1,7 @@
 """New robots: their genomes, and all that can be known of them before any trial."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -42,6 +43,8 @@ class Offspring(NamedTuple):
 
 _STORED_AS = ("number", "parents", "genome", "metrics", "start", "likeness")
 
+_body_metrics = lru_cache(maxsize=1024)(body_metrics)  # many children have a parent's body
+
 
 class Breeder:
     def __init__(self, design: Design, seed: int, bodies: Bodies | None = None) -> None:
@@ -60,6 +63,7 @@ class Breeder:
         selecting = Selecting(selection, population, generation)
         first = settings.population + (generation - 1) * settings.offspring
         brood = []
+        read: dict[int, Genome] = {}  # by number, since most parents have several children
         for number in range(first, first + settings.offspring):
             rng = Stream.BIRTH.generator(self._seed, number)
             if number - first < selection.newcomers:
@@ -67,7 +71,10 @@ class Breeder:
                 continue
             crosses, mutates = rng.random(2) < (settings.crossover_rate, settings.mutation_rate)
             parents = selecting.parents(2 if crosses else 1, rng)
-            genomes = [encoding.from_json(parent.genome) for parent in parents]
+            for parent in parents:
+                if parent.number not in read:
+                    read[parent.number] = encoding.from_json(parent.genome)
+            genomes = [read[parent.number] for parent in parents]
             genome = encoding.offspring(genomes, bool(mutates), rng)
             age = max(age_at(parent, generation) for parent in parents)
             brood.append(self._born(number, genome, rng, parents, age))
@@ -89,7 +96,7 @@ class Breeder:
             number,
             [parent.number for parent in parents],
             design.encoding.to_json(genome),
-            {**body_metrics(walker.body), "age": age, **further},
+            {**_body_metrics(walker.body), "age": age, **further},
             start,
             f"#{number}" if start else self._cache_key(walker),
         )

@@ -1,5 +1,6 @@
 """What walkers cost to score, and how to share them out between jobs."""
 
+import math
 from collections.abc import Sequence
 
 from ...core.errors import InputError
@@ -11,10 +12,10 @@ from ..metrics.metric import METRICS, RobotMetric
 from ..settings import LocomotionSettings
 from .evaluation import trials_of
 
-# A job costs about 5 ms of bookkeeping, and workers wait for a generation's last job to end.
-LONGEST_BATCH = 0.7
+# A job costs about 8 ms of bookkeeping, and workers wait for a generation's last job to end.
+LONGEST_BATCH = 0.9
 SHORTEST_BATCH = 0.04
-SHARE_OF_THE_REST = 0.45
+SHARE_OF_A_ROUND = 0.8  # of the work that is left; the rest evens out what the costs got wrong
 
 GENERATIONS_OF_GROWTH = 15
 NEW_SHARE = 0.55  # of children; the rest repeat an earlier robot
@@ -38,14 +39,20 @@ def _trials_for_metrics(settings: LocomotionSettings, learns: bool) -> float:
     return (learns + RECORDING_SHARE * records) if measuring else 0
 
 
-def batches(costs: Sequence[float]) -> list[list[int]]:
-    """Indices in groups, the costliest first. Groups shrink towards the end."""
+def batches(costs: Sequence[float], workers: int) -> list[list[int]]:
+    """Indices in groups, the costliest first. They come in rounds of one for each worker.
+
+    The rounds shrink, so that the workers end together. A lone worker waits for nobody.
+    """
     groups: list[list[int]] = []
-    rest, room = sum(costs), 0.0
+    share = SHARE_OF_A_ROUND / workers if workers > 1 else math.inf
+    rest, size, room = sum(costs), 0.0, 0.0
     for index in sorted(range(len(costs)), key=lambda i: -costs[i]):
         if costs[index] > room or not groups:
+            if len(groups) % workers == 0:
+                size = min(max(rest * share, SHORTEST_BATCH), LONGEST_BATCH)
             groups.append([])
-            room = min(max(rest * SHARE_OF_THE_REST, SHORTEST_BATCH), LONGEST_BATCH)
+            room = size
         groups[-1].append(index)
         room -= costs[index]
         rest -= costs[index]

@@ -18,7 +18,7 @@ from ..controllers.controller import Parameter
 from ..controllers.genes import clipped
 from ..design import Design
 from ..settings import LocomotionSettings
-from .payloads import Attempt, Batch, Evaluated, Evaluation, Learned
+from .payloads import Attempt, Batch, Evaluated, Evaluation, Learned, design_of
 from .referee import RaceReferee
 from .scoring import SELF_TOUCHING, Score, needs_recording, open_simulator, score_of
 from .stopwatch import Stopwatch
@@ -34,7 +34,7 @@ def trials_of(settings: LocomotionSettings, hinges: int) -> int:
 
 
 def evaluate_batch(batch: Batch, deadline: float) -> Outcome:
-    design, stopwatch = Design(LocomotionSettings.stored(batch.settings)), Stopwatch(deadline)
+    design, stopwatch = design_of(batch.settings), Stopwatch(deadline)
     for number, genome, start in batch.robots[len(batch.evaluations) :]:
         walker = design.newborn(genome)
         evaluator = Evaluator(design, walker, (batch.seed, number), stopwatch, batch.attempts)

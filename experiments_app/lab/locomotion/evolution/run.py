@@ -13,12 +13,12 @@ from ..settings import LocomotionSettings
 from .bodies import Bodies
 from .breeding import Breeder, Offspring
 from .costs import batches, evaluation_cost
-from .payloads import Batch, Evaluated, Evaluation, Unscored
-from .scoring import SELF_TOUCHING, Score, defined
+from .memory import Memory
+from .payloads import Batch, Evaluated, Evaluation, Unscored, design_of
+from .scoring import SELF_TOUCHING, defined
 from .selecting import Selecting
 from .streams import Stream
 
-REMEMBERED_ROBOTS = 20_000  # bounds the state; forgetting one costs only a repeated simulation
 # A run opens with a few small founders, so that there is soon something to watch.
 OPENING_CANDIDATES, OPENING_HINGES = 16, 3
 OPENING_ROBOTS, OPENING_LEARNERS = 6, 2
@@ -26,12 +26,12 @@ OPENING_ROBOTS, OPENING_LEARNERS = 6, 2
 
 @dataclass
 class Evolution:
-    settings: LocomotionSettings
+    design: Design
     seed: int
     waiting: list[Offspring]  # bred even after the last generation, for extending
     generation: int = 0  # of those waiting
     population: list[Individual] = field(default_factory=list)  # by number
-    remembered: dict[str, Score] = field(default_factory=dict)  # by cache key, oldest first
+    remembered: Memory = field(default_factory=Memory)
     champion: int | None = None
     champion_fitness: float | None = None
     robots: int = 0
@@ -42,8 +42,8 @@ class Evolution:
     bodies: list[list[int]] = field(default_factory=list)  # as `Bodies` stores them
 
     def __post_init__(self) -> None:
-        self._design = Design(self.settings)
-        self._bodies = Bodies(self._design, self.bodies)
+        self.settings = self.design.settings
+        self._bodies = Bodies(self.design, self.bodies)
 
     @classmethod
     def start(cls, settings: LocomotionSettings, seed: int) -> Self:
@@ -51,34 +51,34 @@ class Evolution:
             spare_hinges = founder.metrics["hinge_count"] - OPENING_HINGES
             return spare_hinges < 0, abs(spare_hinges)
 
-        numbers = range(min(settings.population, OPENING_CANDIDATES))
-        candidates = sorted(Breeder(Design(settings), seed).founders(numbers), key=unsuitability)
+        design, numbers = Design(settings), range(min(settings.population, OPENING_CANDIDATES))
+        candidates = sorted(Breeder(design, seed).founders(numbers), key=unsuitability)
         count = OPENING_LEARNERS if settings.learning_trials else OPENING_ROBOTS
         opening = candidates[: min(count, settings.population - 1)]
-        return cls(settings, seed, sorted(opening, key=lambda founder: founder.number))
+        return cls(design, seed, sorted(opening, key=lambda founder: founder.number))
 
     @classmethod
     def from_json(cls, state: Json) -> Self:
         decoded: Json = {
-            "settings": LocomotionSettings.stored(state["settings"]),
             "waiting": [Offspring.from_json(each) for each in state["waiting"]],
             "population": [Individual(*row) for row in state["population"]],
-            "remembered": {key: Score(*score) for key, *score in state["remembered"]},
+            "remembered": Memory(state["remembered"]),
         }
-        return cls(**state | decoded)
+        values = state | decoded
+        return cls(design_of(values.pop("settings")), **values)
 
     def to_json(self) -> Json:
         columns = [column.name for column in fields(Individual)]
-        remembered = list(self.remembered.items())[-REMEMBERED_ROBOTS:]
-        return {each.name: getattr(self, each.name) for each in fields(self)} | {
+        return {
             "settings": self.settings.model_dump(mode="json"),
+            **{each.name: getattr(self, each.name) for each in fields(self)[1:]},
             "waiting": [each.to_json() for each in self.waiting],
             "population": [[getattr(robot, name) for name in columns] for robot in self.population],
-            "remembered": [[key, *score] for key, score in remembered],
+            "remembered": self.remembered.to_json(),
             "bodies": self._bodies.to_json(self.population),
         }
 
-    def jobs(self) -> list[Job]:
+    def jobs(self, workers: int) -> list[Job]:
         if self.generation >= self.settings.generations:
             return []
         new = list(self._never_scored())
@@ -87,7 +87,7 @@ class Evolution:
         settings = self.settings.model_dump(mode="json")
         jobs = []
         # A generation of nothing but repeats still needs a job, since having none ends a run.
-        for batch in batches(costs) or [[]]:
+        for batch in batches(costs, workers) or [[]]:
             robots = [Unscored(new[i].number, new[i].genome, new[i].start) for i in batch]
             payload = Batch(settings=settings, seed=self.seed, robots=robots).to_json()
             jobs.append(Job(payload, share_per_second * sum(costs[index] for index in batch)))
@@ -99,7 +99,7 @@ class Evolution:
             evaluations.update(zip(result.numbers, result.evaluations, strict=True))
         born = [self._admit(each, evaluations.get(each.number)) for each in self.waiting]
         pool = sorted(self.population + born, key=lambda robot: robot.number)
-        breeder, generation = Breeder(self._design, self.seed, self._bodies), self.generation
+        breeder, generation = Breeder(self.design, self.seed, self._bodies), self.generation
 
         if self.robots < self.settings.population:  # only the opening robots have been scored
             self.population, scored = pool, {robot.number for robot in pool}
@@ -123,14 +123,14 @@ class Evolution:
         return self.settings.population + self.settings.offspring * (self.settings.generations - 1)
 
     def _never_scored(self) -> Iterator[Offspring]:
-        seen = set(self.remembered)
+        seen = set()
         for each in self.waiting:
-            if each.cache_key not in seen:
+            if each.cache_key not in self.remembered and each.cache_key not in seen:
                 seen.add(each.cache_key)
                 yield each
 
     def _selecting(self, robots: Sequence[Individual]) -> Selecting:
-        return Selecting(self._design.selection, robots, self.generation)
+        return Selecting(self.design.selection, robots, self.generation)
 
     def _admit(self, child: Offspring, fresh: Evaluation | None) -> Individual:
         """Count a robot in. One that was not evaluated takes the score of its earlier double."""
@@ -157,7 +157,7 @@ class Evolution:
             "speed_before": before,
             "learning_delta": delta,
             **child.metrics,
-            **(score.measures or dict.fromkeys(self._design.robot_metrics)),
+            **(score.measures or dict.fromkeys(self.design.robot_metrics)),
         }
         return Individual(
             number=child.number,
@@ -173,7 +173,7 @@ class Evolution:
     def _learned(self, child: Offspring, evaluation: Evaluation) -> Json | None:
         if not (child.start and evaluation.learned):
             return None
-        controller = self._design.controller
+        controller = self.design.controller
         return {
             "start": controller.to_json(child.start),
             controller.key: controller.to_json(evaluation.learned.parameters),
@@ -188,7 +188,7 @@ class Evolution:
             self.champion, self.champion_fitness = number, fitness
 
     def _sample(self) -> Sample:
-        design, alive = self._design, tuple(self.population)
+        design, alive = self.design, tuple(self.population)
         standard = {
             **{f"{metric.key}_mean": mean_of(alive, metric.key) for metric in ROBOT_METRICS},
             **{f"{key}_best": best_of(alive, key) for key in ("speed", "fitness")},
