@@ -4,11 +4,13 @@ import secrets
 import threading
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cachetools import TTLCache, cached
 from django.http import HttpRequest, HttpResponseBase
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
+from orjson import Fragment
 
 from ..access import Access, needs
 from ..exchange import bundle, export
@@ -20,11 +22,11 @@ from ..findings.files import file_text
 from ..findings.maps import saved_maps
 from ..findings.transfer import TransferPage
 from ..guards.costly import costly
-from ..lab.analysis import figures
+from ..lab.analysis import figures, statistics
 from ..lab.core.records import Json
+from ..lab.core.study import CHECK
 from ..models import Individual, Role, Run
 from ..models.experiments import ACTIVE
-from ..models.fields import encode
 from ..reading import champions, robots
 from ..reading.looks import look_of
 from ..reading.races import Races
@@ -56,6 +58,20 @@ class Reader(Access):
         return "#" + "".join(map(str, arguments))
 
 
+class SavedChampion(NamedTuple):
+    run: int
+    label: str
+    json: Fragment
+
+
+class SavedFindings(Findings):
+    """Every pair of many conditions, for every metric, would be most of the page."""
+
+    @property
+    def all_tests(self) -> list[statistics.Comparison]:
+        return self.tests or statistics.readable_tests(self.groups)
+
+
 @require_safe
 @costly
 @needs(Role.LINK_HOLDER)
@@ -80,7 +96,7 @@ def offline_page(reader: Reader) -> str:
     experiment, study = reader.experiment, reader.experiment.study
     definition, is_live = reader.definition(), experiment.runs.filter(status__in=ACTIVE).exists()
     by_metric = {
-        metric.key: Findings(
+        metric.key: SavedFindings(
             Origin.of(experiment),
             Query(metric.key, figures.View(), is_blind=reader.blind, colour=EACH),
             is_live,
@@ -99,12 +115,14 @@ def offline_page(reader: Reader) -> str:
         "base": reader.url("overview"),
         "scripts": look.scripts,
         "fileName": file_stem(reader.name),
-        "champions": saved,
+        "champions": {run: each.json for run, each in saved.items()},
         "maps": maps,
         "elites": elites,
         "races": {who: race.line_up(who) for who in race.choices} if race else {},
         "charts": {name: chart for _, each in found.paper_figures for name, chart in each.items()},
-        "metrics": {key: _of_metric(each) for key, each in by_metric.items()},
+        "metrics": {
+            key: Fragment(bundle.as_json(_of_metric(each))) for key, each in by_metric.items()
+        },
         "files": {
             **{name: file_text(found, name) for name in ("claims.csv", "claims.tex")},
             "definition.toml": definition.to_toml(),
@@ -112,7 +130,6 @@ def offline_page(reader: Reader) -> str:
         },
     }
     content = {
-        "page": encode(page),
         "plotly": bundle.text_of(PLOTLY),
         "modules": bundle.modules(ENTRY, *scripts),
         "entry": ENTRY,
@@ -138,7 +155,7 @@ def offline_page(reader: Reader) -> str:
         "styles": bundle.text_of(*STYLES, look.styles),
         "logo": bundle.text_of("logo.svg"),
         "unpack": bundle.text_of("js/unpack.js"),
-        "packed": bundle.packed(content),
+        "packed": bundle.packed(page, content),
         "nonce": secrets.token_hex(16),
     }
     # A blank request, so that nothing of the visitor's session can get in.
@@ -158,13 +175,18 @@ def _ranked_runs(reader: Reader) -> list[Run]:
     return list(runs.prefetch_related("condition__experiment"))
 
 
-def _champions(reader: Reader, ranked: list[Run], cited: Collection[int]) -> dict[str, Json]:
+def _champions(
+    reader: Reader, ranked: list[Run], cited: Collection[int]
+) -> dict[str, SavedChampion]:
     """By run: those that claims cite, then each condition's best, second best, and so on."""
     saved, size = {}, 0
     for run in sorted(champions.in_turn(ranked), key=lambda run: run.pk not in cited):
         if size > CHAMPION_BYTES:
             break
         if robot := Individual.find(run.pk, run.champion):
-            saved[str(run.pk)] = robots.robot_json(run, robot, reader.blind)
-            size += len(encode(saved[str(run.pk)]))
+            shown = robots.robot_json(run, robot, reader.blind)
+            is_artefact = shown["answers"].get(CHECK, {}).get("verdict") == "artefact"
+            label = f"{shown['origin']} · {shown['headline']}{' · artefact' * is_artefact}"
+            size += len(data := bundle.as_json(shown))
+            saved[str(run.pk)] = SavedChampion(run.pk, label, Fragment(data))
     return saved
