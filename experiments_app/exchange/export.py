@@ -1,8 +1,9 @@
 """An experiment as tidy files, written piece by piece so that memory stays flat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from django.db.models import F
+from django.utils.encoding import force_bytes
 from zipstream import ZIP_DEFLATED, ZipStream
 
 from ..lab.core import blind, records
@@ -63,10 +64,10 @@ def sealer(experiment: Experiment) -> Callable[[Iterator[str]], Iterator[str]]:
     return sealed
 
 
-def zipped(contents: dict[str, Iterator[str]]) -> Iterator[bytes]:
+def zipped(contents: Mapping[str, Iterator[str] | Iterator[bytes]]) -> Iterator[bytes]:
     archive = ZipStream(compress_type=ZIP_DEFLATED, compress_level=1)
     for name, chunks in contents.items():
-        archive.add(map(str.encode, chunks), name)
+        archive.add(map(force_bytes, chunks), name)
     return iter(archive)
 
 

@@ -3,9 +3,11 @@
 import hashlib
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
-from django.db.models import QuerySet, Sum
+import orjson
+from django.db.models import ExpressionWrapper, F, QuerySet, Sum, TextField
 from django.db.models.functions import Length
 
 from ...lab import catalog
@@ -15,12 +17,13 @@ from ...lab.definition.shares import Shard
 from ...lab.files.archive import format
 from ...models import Answer, Checkpoint, Ending, Experiment, Individual, Run, Samples
 from ...models.experiments import UNFINISHED
-from ...models.fields import encode
+from ...models.fields import ExactJSONField, encode
 from ...reading.transfers import StoredTest
 from .. import export
 
 ROBOTS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
 ROW_BYTES, MANIFEST_BYTES = 100, 1_000
+AS_LINE = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
 TOO_LARGE = (
     "This experiment is too large for an archive: it has {}, and the limit is {}. "
     "Download its export instead, or move the whole site with “evosite backup”."
@@ -45,11 +48,14 @@ def archive_of(experiment: Experiment, shard: Shard | None = None) -> Iterator[b
         "created": experiment.created,
         **({"share": _share(experiment, shard, runs)} if shard else {}),
     }
+    answered = Answer.objects.exclude(data=None)
     pages: dict[str, Iterable[Sequence[Json]]] = {
         format.EXPERIMENT: [[head]],
         format.RUNS: _run_pages(runs),
-        format.ROBOTS: _pages_of_runs(runs, "individuals", format.RobotRow, ROBOTS_AT_ONCE),
-        format.ANSWERS: _pages_of_runs(runs, "answers", format.AnswerRow, ANSWERS_AT_ONCE),
+        format.ROBOTS: _pages_of_runs(
+            runs, Individual.objects.all(), format.RobotRow, ROBOTS_AT_ONCE
+        ),
+        format.ANSWERS: _pages_of_runs(runs, answered, format.AnswerRow, ANSWERS_AT_ONCE),
         format.COMMENTS: [list(experiment.comments.values(*format.CommentRow.model_fields))],
         format.TRANSFERS: _transfer_pages(experiment),
     }
@@ -100,20 +106,17 @@ class _Contents:
         self.size = 0
         self.digests: dict[str, str] = {}
 
-    def lines(self, name: str, pages: Iterable[Sequence[Json]]) -> Iterator[str]:
+    def lines(self, name: str, pages: Iterable[Sequence[Json]]) -> Iterator[bytes]:
         digest = hashlib.sha256()
         for page in pages:
-            text = "".join(f"{encode(row)}\n" for row in page)
-            data = text.encode()
-            self.size += len(data)
+            lines = [orjson.dumps(row, option=AS_LINE) for row in page]
+            self.size += len(data := b"".join(lines))
             if self.size + MANIFEST_BYTES > format.MAX_UNPACKED_BYTES:
                 raise _too_many_bytes(self.size, format.MAX_UNPACKED_BYTES)
-            if (
-                longest := max(map(len, data.splitlines(True)), default=0)
-            ) >= format.MAX_LINE_BYTES:
+            if (longest := max(map(len, lines), default=0)) >= format.MAX_LINE_BYTES:
                 raise _too_many_bytes(longest, format.MAX_LINE_BYTES)
             digest.update(data)
-            yield text
+            yield data
         self.digests[name] = digest.hexdigest()
 
 
@@ -155,12 +158,21 @@ def _transfer_pages(experiment: Experiment) -> Iterator[list[Json]]:
 
 
 def _pages_of_runs(
-    runs: list[Run], relation: str, row: type[format.Row], size: int
+    runs: list[Run], stored: QuerySet[Any], row: type[format.Row], size: int
 ) -> Iterator[list[Json]]:
-    fields = [name for name in row.model_fields if name != "run"]
+    """Stored JSON goes out as the text that it is."""
+    names = [name for name in row.model_fields if name != "run"]
+    texts = [
+        name for name in names if isinstance(stored.model._meta.get_field(name), ExactJSONField)
+    ]
+    columns = [ExpressionWrapper(F(name), TextField()) if name in texts else name for name in names]
+    # By key alone. Told the run too, SQLite would search all of its rows for every page.
+    values = stored.order_by("pk").values_list(*columns)
     for place, run in enumerate(runs):
-        rows: QuerySet[Any] = getattr(run, relation).order_by("pk")
-        keys = list((rows.exclude(data=None) if "data" in fields else rows).values_list("pk"))
+        keys = sorted(stored.filter(run=run).order_by().values_list("pk", flat=True))
         for start in range(0, len(keys), size):
-            page = rows.filter(pk__in=[pk for (pk,) in keys[start : start + size]])
-            yield [{"run": place, **values} for values in page.values(*fields)]
+            found = values.filter(pk__in=keys[start : start + size])
+            page = [dict(zip(("run", *names), (place, *each), strict=True)) for each in found]
+            for fields, name in product(page, texts):
+                fields[name] = orjson.Fragment(fields[name] or "null")
+            yield page

@@ -16,27 +16,23 @@ def within(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {str(error)[:MAX_CAUSE]}") from None
+        raise _refusal(place, error) from None
 
 
 @contextmanager
 def blaming(place: str) -> Iterator[None]:
     """Turn whatever strange data makes a check raise into a refusal that names the place."""
-    with within(place):
-        try:
-            yield
-        except ValidationError as error:
-            first = error.errors()[0]
-            cause = Problem(first["loc"], first["msg"].removeprefix("Value error, "))
-            raise InputError([cause]) from None
-        except InputError:
-            raise
-        except (
-            ArithmeticError,
-            AssertionError,
-            AttributeError,
-            LookupError,
-            TypeError,
-            ValueError,
-        ):
-            raise InputError("not what this study stores") from None
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = Problem(first["loc"], first["msg"].removeprefix("Value error, "))
+        raise _refusal(place, cause) from None
+    except InputError as error:
+        raise _refusal(place, error) from None
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+        raise _refusal(place, "not what this study stores") from None
+
+
+def _refusal(place: str, cause: object) -> InputError:
+    return InputError(f"{place}: {str(cause)[:MAX_CAUSE]}")

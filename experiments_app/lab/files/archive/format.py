@@ -5,7 +5,9 @@ Raise `VERSION` with any change to these rows, and go on reading the older ones.
 
 import re
 from collections.abc import Sequence
+from dataclasses import fields
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -118,6 +120,9 @@ class CommentRow(Row):
     created: Moment
 
 
+_fields_of_robot = attrgetter(*(each.name for each in fields(records.Individual)))
+
+
 class Robot(Row):
     number: Count
     born: Count
@@ -130,7 +135,7 @@ class Robot(Row):
 
     @property
     def record(self) -> records.Individual:
-        return records.Individual(**{name: getattr(self, name) for name in Robot.model_fields})
+        return records.Individual(*_fields_of_robot(self))
 
 
 class RobotRow(Robot):

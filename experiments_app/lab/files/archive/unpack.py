@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Iterable, Iterator
+from io import BufferedReader
 from pathlib import Path
 from typing import IO, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -16,6 +17,7 @@ from . import format
 R = TypeVar("R", bound=format.Row)
 
 MAX_MANIFEST_BYTES = 100_000
+BUFFER_BYTES = 2**18  # zipfile's own lines are slow
 NOT_AN_ARCHIVE = f"not an Evosite archive, which is the {format.SUFFIX} file from a Share tab"
 
 
@@ -69,7 +71,7 @@ def rows(archive: ZipFile, name: str, model: type[R]) -> Iterator[tuple[str, R]]
     """Each row of a member, after the words that say where it stands."""
     if name not in archive.namelist():  # the archive is older than that member
         return
-    with archive.open(name) as member:
+    with BufferedReader(archive.open(name), BUFFER_BYTES) as member:  # type: ignore[arg-type]
         for number, line in enumerate(iter(lambda: member.readline(format.MAX_LINE_BYTES), b""), 1):
             place = f"{name}, line {number}"
             if number > format.MAX_ROWS[name]:
