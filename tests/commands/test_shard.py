@@ -21,7 +21,7 @@ def saved_generations(state):
     if not state.exists():
         return 0
     with closing(sqlite3.connect(f"file:{state}?immutable=1", uri=True)) as database:
-        return database.execute("SELECT generations FROM experiments_app_run").fetchone()[0]
+        return database.execute("SELECT max(generations) FROM experiments_app_run").fetchone()[0]
 
 
 def test_a_shard_outlives_a_kill_and_a_stop_on_other_nodes_and_needs_no_site(tmp_path):
