@@ -117,7 +117,8 @@ def main() -> None:
             costs = np.mean([[cost(loop, walker) for loop in loops] for walker in walkers], axis=0)
             our_rate, plain_rate = TRIAL_SECONDS / costs
             estimates = [
-                cpu_seconds(engine, SERVO, len(w.robot.hinges), TRIAL_SECONDS) for w in walkers
+                cpu_seconds(engine, SERVO, len(w.robot.hinges), TRIAL_SECONDS, World())
+                for w in walkers
             ]
             print(
                 f"{ENGINES[engine].label:10}{name:20}{our_rate:8.0f}{plain_rate:8.0f}"

@@ -6,6 +6,7 @@ from ..lab.core.errors import InputError
 from ..lab.definition import Definition
 from ..models import Allowance, Assignment, Experiment, Member
 from .assignments import promised_seconds, require_room
+from .estimates import Estimates
 from .launch import launch
 
 MAX_ATTEMPTS = 50  # of one person at one assignment
@@ -21,7 +22,7 @@ def require_fit(member: Member, assignment: Assignment, definition: Definition) 
     if assignment.attempts().filter(member=member).count() >= MAX_ATTEMPTS:
         raise InputError(f"You have {MAX_ATTEMPTS} attempts already. Delete one first.")
     allowance = allowance_for(member, assignment)
-    require_room(allowance, definition.estimate(), promised_seconds(allowance))
+    require_room(allowance, Estimates().of_definition(definition), promised_seconds(allowance))
 
 
 @transaction.atomic

@@ -10,7 +10,17 @@ from django.db.models import F
 from ..lab.core import records
 from ..lab.core.results import Status
 from ..models import Answer, Checkpoint, Experiment, Individual, Job, Run, Samples
-from . import assignments, claim, control, endings, fairness, lifecycle, questions, transfers
+from . import (
+    assignments,
+    claim,
+    control,
+    endings,
+    estimates,
+    fairness,
+    lifecycle,
+    questions,
+    transfers,
+)
 from .compute import Advance
 
 logger = logging.getLogger(__name__)
@@ -152,4 +162,5 @@ def _wrap_up(run: Run) -> None:
     if champion := Individual.find(run.pk, run.champion):
         questions.ask_unprompted(run, champion, study.final_questions)
     lifecycle.release_dependents(run)
+    estimates.learn_from(run)
     logger.info("experiment %d: run %d finished", run.experiment_id, run.pk)

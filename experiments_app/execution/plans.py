@@ -17,6 +17,7 @@ from ..models import Condition, Experiment, Run
 from ..models.experiments import UNFINISHED
 from ..models.transfers import TransferEntry
 from . import endings, extension, targets, versions
+from .estimates import Estimates
 from .progress import progress_of
 
 # The estimate counts as much as this much timing. Brief runs are mostly their start-up.
@@ -163,17 +164,18 @@ def _sizes(definition: Definition) -> dict[str, Size]:
 def _plan(experiment: Experiment, target: Definition) -> Plan:
     study, workers = experiment.study, progress_of(experiment).workers
     stored = {each.name: each for each in experiment.conditions.all()}
-    pace = _correction(*stored.values()) if len(target.conditions) > len(stored) else 1
+    estimates = Estimates()
+    pace = _correction(estimates, *stored.values()) if len(target.conditions) > len(stored) else 1
     changes, added, cpu_seconds, longest = [], [], 0.0, 0.0
     for wanted in target.conditions:
         after = size_of(wanted)
         if not (condition := stored.pop(wanted.name, None)):
             added.append(wanted)
-            cost = pace * study.estimate(wanted.settings) * after.replicates
+            cost = pace * estimates.of_run(study, wanted.settings) * after.replicates
         elif size_of(condition) != after:
             changes.append(each := Change(condition, size_of(condition), after))
             _check(each)
-            whole_run = _correction(condition) * study.estimate(wanted.settings)
+            whole_run = _correction(estimates, condition) * estimates.of_run(study, wanted.settings)
             cost = whole_run * each.generations_left() / after.generations
         else:
             continue
@@ -185,13 +187,13 @@ def _plan(experiment: Experiment, target: Definition) -> Plan:
     return Plan(experiment, target, changes, added, removed, cpu_seconds, seconds, notes, warnings)
 
 
-def _correction(*conditions: Condition) -> float:
-    """How much slower than the study's own estimate their runs have been so far."""
+def _correction(estimates: Estimates, *conditions: Condition) -> float:
+    """How much slower than the site's estimate their runs have been so far."""
     spent = expected = PRIOR_SECONDS
     for condition in conditions:
         timed = condition.runs.aggregate(cpu=Sum("cpu_seconds"), done=Sum("progress"))
         spent += timed["cpu"]
-        expected += timed["done"] * condition.experiment.study.estimate(condition.settings)
+        expected += timed["done"] * estimates.of_run(condition.experiment.study, condition.settings)
     return spent / expected
 
 

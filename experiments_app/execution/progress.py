@@ -10,8 +10,9 @@ from ..lab.core.results import Status
 from ..lab.core.words import counted, duration
 from ..models import Experiment, Job, Run, WorkerStatus
 from ..models.experiments import ACTIVE
+from .estimates import Estimates
 
-# The study's own estimate counts as much as this share of a run that was really timed.
+# The site's estimate counts as much as this share of a run that was really timed.
 PRIOR_WEIGHT = 0.05
 # An experiment shows the first of these that any of its runs has.
 PRECEDENCE = (
@@ -65,10 +66,12 @@ def progress_of(experiment: Experiment, runs: QuerySet[Run] | None = None) -> Pr
         .annotate(runs=Count("pk"), done=Sum("progress"), cpu=Sum("cpu_seconds"))
         .order_by()
     )
-    run_cost = {}
+    run_cost, estimates = {}, Estimates()
     for condition in experiment.conditions.all():
         own = [group for group in groups if group["condition"] == condition.pk]
         cpu = PRIOR_WEIGHT * experiment.study.estimate(condition.settings)
+        if any(group["status"] != Status.FINISHED for group in own):  # or else it spares a query
+            cpu *= estimates.correction(experiment.study, condition.settings)
         run_cost[condition.pk] = (cpu + sum(group["cpu"] for group in own)) / (
             PRIOR_WEIGHT + sum(group["done"] for group in own)
         )

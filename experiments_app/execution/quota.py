@@ -13,6 +13,7 @@ from ..lab.core.parts import naming_plug_ins
 from ..lab.core.words import duration
 from ..models import Condition, Job
 from ..models.experiments import UNFINISHED
+from .estimates import Estimates
 
 
 def queued_seconds(owner_id: int) -> float:
@@ -26,13 +27,14 @@ def seconds_needed(**lookups: object) -> float:
     waiting = conditions.annotate(left=Sum(1 - F("runs__progress"))).prefetch_related("experiment")
     testing = Job.objects.filter(**lookups, kind=Job.Kind.TRANSFER)
     tests = testing.aggregate(left=Sum(F("entry__estimate") * (1 - F("fraction")), default=0.0))
-    return sum(each.left * _estimate(each) for each in waiting) + tests["left"]
+    estimates = Estimates()
+    return sum(each.left * _estimate(each, estimates) for each in waiting) + tests["left"]
 
 
-def _estimate(condition: Condition) -> float:
+def _estimate(condition: Condition, estimates: Estimates) -> float:
     try:
         with naming_plug_ins():
-            return condition.experiment.study.estimate(condition.settings)
+            return estimates.of_run(condition.experiment.study, condition.settings)
     except InputError:  # a plug-in that fails must not keep its user from launching anything else
         return 0
 

@@ -1,7 +1,7 @@
 """Transfer tests on the queue. Each champion is one job, which goes through its trials in turn."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import orjson
@@ -18,6 +18,7 @@ from ..models import Answer, Experiment, Individual, Job, Run
 from ..models.fields import encode
 from ..models.transfers import Transfer, TransferEntry
 from . import questions
+from .estimates import Estimates
 from .lifecycle import changing
 from .quota import within_limit
 
@@ -43,7 +44,8 @@ def plan(experiment: Experiment, asked: Mapping[str, Any]) -> Plan:
         )
     ]
     conditions = {each.name: each.settings for each in experiment.conditions.all()}
-    return planning.plan(experiment.study, conditions, entrants, asked)
+    correction = partial(Estimates().correction, experiment.study)
+    return planning.plan(experiment.study, conditions, entrants, asked, correction)
 
 
 def start(experiment: Experiment, asked: Mapping[str, Any]) -> Transfer:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django import forms
 
+from ..execution.estimates import Estimates
 from ..lab.core.errors import InputError, Problem
 from ..lab.core.records import Json
 from ..lab.core.words import duration
@@ -74,12 +75,16 @@ class AssignmentForm(forms.ModelForm):
             found.setdefault(each.group or "Runs", []).append((each, each.key in ticked))
         return found
 
+    def cpu_seconds(self) -> float:
+        """Of one attempt, as it stands."""
+        return Estimates().of_definition(self.definition)
+
     def clean_toml(self) -> None:
         if self._fault:
             raise forms.ValidationError(self._fault)
 
     def clean_budget_minutes(self) -> float:
-        minutes, needed = self.cleaned_data["budget_minutes"], self.definition.estimate()
+        minutes, needed = self.cleaned_data["budget_minutes"], self.cpu_seconds()
         if 60 * minutes < needed and not self.is_begun:
             raise forms.ValidationError(f"One attempt needs about {duration(needed)}. Allow more.")
         return minutes

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
+from ..execution.estimates import Estimates
 from ..lab.analysis.statistics import replicates_needed
 from ..lab.core.records import Json, Preview
 from ..lab.core.words import counted, duration
@@ -39,7 +40,8 @@ def time_estimate(definition: Definition) -> str:
     workers = WorkerStatus.objects.connected().filter(dedicated_to=None).count() or 1
     if not definition.study.runs_in_parallel:
         workers = min(workers, sum(condition.replicates for condition in definition.conditions))
-    return f"about {duration(definition.estimate() / workers)} on {counted(workers, 'worker')}"
+    seconds = Estimates().of_definition(definition) / workers
+    return f"about {duration(seconds)} on {counted(workers, 'worker')}"
 
 
 def _on_replicates(definition: Definition) -> Iterator[str]:

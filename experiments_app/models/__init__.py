@@ -6,7 +6,7 @@ from .groups import Allowance, Assignment, Attempt, Group, GroupShare, Member
 from .people import ApiToken, Comment, Invitation, Membership, ResetLink, Role, ShareLink
 from .results import Answer, Checkpoint, Ending, Individual, Samples
 from .submissions import Submission
-from .work import Job, WorkerStatus
+from .work import Job, Pace, WorkerStatus
 
 __all__ = [
     "Allowance",
@@ -29,6 +29,7 @@ __all__ = [
     "Job",
     "Member",
     "Membership",
+    "Pace",
     "ResetLink",
     "Role",
     "Run",

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
+from django.utils import timezone
 
 from .experiments import Experiment, Run
 from .fields import ExactJSONField
@@ -98,3 +99,17 @@ class WorkerStatus(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Pace(models.Model):
+    """How long one kind of run has taken on this site; see `execution.estimates`."""
+
+    kinds = ExactJSONField(unique=True)
+    ratios = ExactJSONField(default=list)  # CPU time over the study's estimate, the latest first
+    timed = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        ordering = ["-timed"]
+
+    def __str__(self) -> str:
+        return ", ".join(self.kinds)

@@ -41,6 +41,13 @@ class Study(Evolving[S], Showing[S]):
     def estimate(self, settings: S) -> float:
         """The CPU-seconds that one run will take, roughly."""
 
+    def cost_kinds(self, settings: S) -> Sequence[str]:
+        """Short names of ever narrower kinds of run, within which `estimate` should err alike.
+
+        A site corrects an estimate by its finished runs of the narrowest kind that it has seen.
+        """
+        return ()
+
     @abstractmethod
     def headline(self, settings: S) -> tuple[str, str]:
         """The keys of the sample metric and of the robot metric to show first."""

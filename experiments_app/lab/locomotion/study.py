@@ -19,7 +19,7 @@ from .classics import CLASSICS
 from .design import Design
 from .editing.editor import WalkerEditor
 from .encodings.encoding import ENCODINGS
-from .evolution.costs import run_cost
+from .evolution.costs import kinds_of, run_cost
 from .evolution.evaluation import evaluate_batch
 from .evolution.payloads import EVALUATE, Batch, Evaluated
 from .evolution.run import Evolution
@@ -136,6 +136,9 @@ class Locomotion(Study[LocomotionSettings]):
 
     def estimate(self, settings: LocomotionSettings) -> float:
         return run_cost(settings)
+
+    def cost_kinds(self, settings: LocomotionSettings) -> Sequence[str]:
+        return kinds_of(settings)
 
     def headline(self, settings: LocomotionSettings) -> tuple[str, str]:
         measure = "fitness"

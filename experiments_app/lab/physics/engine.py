@@ -62,6 +62,8 @@ class EngineInfo(NamedTuple):
     distribution: str
     adapter: str  # our module, which alone imports the engine
     tunings: Mapping[type[Servo], Tuning]
+    tilted_cost: float  # of a trial, over that on flat ground
+    rough_cost: float
 
 
 # The keys are the names that the engines are imported by.
@@ -74,6 +76,8 @@ ENGINES = {
             SpeedServo: Tuning(Precision(12, 50, 4e-5), (2.8e-3, 1.5e-4, 4e-5)),
             PositionServo: Tuning(Precision(5, 50, 0.002), (1.9e-3, 5e-4, 0)),
         },
+        tilted_cost=1.05,
+        rough_cost=2.1,
     ),
     "mujoco": EngineInfo(
         "MuJoCo",
@@ -83,6 +87,8 @@ ENGINES = {
             SpeedServo: Tuning(Precision(10, 50, 0.005), (2.3e-4, 4.6e-5, 1e-6)),
             PositionServo: Tuning(Precision(5, 100, 0.002), (4e-4, 7e-5, 0)),
         },
+        tilted_cost=1.4,
+        rough_cost=2.8,
     ),
 }
 
@@ -105,7 +111,9 @@ def open_engine(name: str, robot: Robot, world: World, precision: Precision) -> 
     return engine
 
 
-def cpu_seconds(engine: str, servo: Servo, hinges: int, seconds: float) -> float:
-    """Roughly what one trial on flat ground costs."""
-    fixed, linear, square = ENGINES[engine].tunings[type(servo)].cost
-    return seconds * (fixed + linear * hinges + square * hinges**2)
+def cpu_seconds(engine: str, servo: Servo, hinges: int, seconds: float, world: World) -> float:
+    """Roughly what one trial costs."""
+    info = ENGINES[engine]
+    fixed, linear, square = info.tunings[type(servo)].cost
+    ground = info.rough_cost if world.is_rough else info.tilted_cost if world.slope else 1
+    return ground * seconds * (fixed + linear * hinges + square * hinges**2)

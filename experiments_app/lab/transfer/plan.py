@@ -1,7 +1,7 @@
 """What a transfer test would try and cost, and what it must leave out."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ from ..core.settings import Settings
 from ..core.study import Study
 from ..core.transferring import AS_EVOLVED, Scenario, Transferring
 from ..core.words import counted
+
+Correction = Callable[[Settings], float]  # the factor by which a study's estimate errs
 
 MAX_SCENARIOS, MAX_RUNS, MAX_TRIALS = 24, 5_000, 50_000
 MAX_TRANSFERS = 50  # that one experiment keeps
@@ -69,6 +71,7 @@ def plan(
     conditions: Mapping[str, Settings],
     entrants: Sequence[Entrant],
     asked: Mapping[str, Any],
+    correction: Correction = lambda settings: 1,
 ) -> Plan:
     offered = transferring(study)
     scenarios = offered.scenarios(list(conditions.values()), asked)
@@ -76,7 +79,7 @@ def plan(
         raise InputError("Choose something to test the champions on.")
     _require_at_most(MAX_SCENARIOS, len(scenarios), "scenario")
     _require_at_most(MAX_RUNS, len(entrants), "run")
-    rows = {name: _Row(study, each, scenarios) for name, each in conditions.items()}
+    rows = {name: _Row(study, each, scenarios, correction) for name, each in conditions.items()}
     entries = [rows[each.condition].entry(each) for each in entrants]
     left_out = Counter(entry.left_out for entry in entries if entry.left_out)
     if left_out.total() == len(entries):
@@ -144,11 +147,18 @@ def software(study: Study[Any], home: Settings, scenarios: Iterable[Scenario]) -
 class _Row:
     """What the scenarios come to for one condition."""
 
-    def __init__(self, study: Study[Any], home: Settings, scenarios: Iterable[Scenario]) -> None:
+    def __init__(
+        self,
+        study: Study[Any],
+        home: Settings,
+        scenarios: Iterable[Scenario],
+        correction: Correction,
+    ) -> None:
         self._offered = transferring(study)
         self._unavailable = self._offered.unavailable(home)
         self.skips: dict[str, str] = {}  # by scenario: why
-        self._batches = [(home, 1, False)]  # settings, variants, whether with each damage
+        # Settings, variants, whether with each damage, and the correction of their estimate.
+        self._batches = [(home, 1, False, correction(home))]
         for scenario in scenarios:
             variants = list(scenario.variants.values())
             try:
@@ -158,7 +168,7 @@ class _Row:
                 self.skips[scenario.label] = str(error)
                 continue
             new = [v for v in variants if scenario.damages or not _changes_nothing(home, v)]
-            self._batches.append((settings, len(new), scenario.damages))
+            self._batches.append((settings, len(new), scenario.damages, correction(settings)))
 
     def entry(self, entrant: Entrant) -> Entry:
         run, champion = (entrant.condition, entrant.replicate), entrant.champion
@@ -170,8 +180,8 @@ class _Row:
         if self._unavailable:
             return Entry(*run, champion.number, stored, self._unavailable)
         trials, cpu_seconds = 0, 0.0
-        for settings, variants, is_damaged in self._batches:
+        for settings, variants, is_damaged, correction in self._batches:
             seconds, damages = self._offered.estimate(settings, champion.metrics)
             count = variants * (damages if is_damaged else 1)
-            trials, cpu_seconds = trials + count, cpu_seconds + count * seconds
+            trials, cpu_seconds = trials + count, cpu_seconds + count * seconds * correction
         return Entry(*run, champion.number, stored, "", trials, cpu_seconds)

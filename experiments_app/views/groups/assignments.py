@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from ...access import needs_member, require
+from ...execution.estimates import Estimates
 from ...forms.assignments import AssignmentForm
 from ...lab import catalog
 from ...lab.definition import Definition
@@ -33,7 +34,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
         group=member.group,
         name=start.name[:150],
         start=start.to_dict(),
-        budget_seconds=60 * ceil(PROPOSED_ATTEMPTS * start.estimate() / 60),
+        budget_seconds=60 * ceil(PROPOSED_ATTEMPTS * Estimates().of_definition(start) / 60),
     )
     return _form_page(request, assignment)
 

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from ...access import needs_member
 from ...execution.attempts import allowance_for, launch_attempt, require_fit
+from ...execution.estimates import Estimates
 from ...forms.assignments import AttemptForm, changeable_in
 from ...forms.estimate import estimate_of
 from ...lab.core.errors import InputError
@@ -65,5 +66,5 @@ def _estimate(member: Member, assignment: Assignment, form: AttemptForm) -> Json
     except InputError as error:
         return found | {"problems": [str(error)]}
     left = duration(allowance_for(member, assignment).seconds_left)
-    cost = f"about {duration(form.definition.estimate())} of CPU"
+    cost = f"about {duration(Estimates().of_definition(form.definition))} of CPU"
     return found | {"time": cost, "alternatives": [f"Your budget has {left} left."], "advice": ""}

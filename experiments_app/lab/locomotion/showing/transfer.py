@@ -7,9 +7,9 @@ from typing import Any
 from ...core.errors import InputError
 from ...core.records import Individual, Job, Json, Metrics
 from ...core.transferring import Offer, Scenario, Transferring
-from ...physics.engine import ENGINES, cpu_seconds, installed_engines
-from ..body.kits import KITS
+from ...physics.engine import ENGINES, installed_engines
 from ..design import Design
+from ..evolution.costs import trial_cost
 from ..settings import LocomotionSettings
 from .scenarios import OF_TERRAIN, homes, scenarios
 
@@ -92,10 +92,7 @@ class WalkerTransfer(Transferring[LocomotionSettings]):
 
     def estimate(self, settings: LocomotionSettings, robot: Metrics) -> tuple[float, int]:
         hinges = int(robot.get("hinge_count") or 0)
-        trial = cpu_seconds(
-            settings.engine, KITS[settings.kit].servo, hinges, settings.trial_seconds
-        )
-        return SECONDS_TO_BUILD + trial, hinges
+        return SECONDS_TO_BUILD + trial_cost(settings, hinges), hinges
 
     def unrecorded(self, question: Job) -> Job:
         return Job(question.payload | {"is_recorded": False})
