@@ -7,11 +7,19 @@ last commit, and the share in trials is the workers' CPU time in trials over all
 import argparse
 import time
 
+from experiments_app.lab.definition import Definition
 from tests.support.definitions import grippers, walkers
 from tests.support.patience import wait_for
 from tests.support.site import Site, children
 
 from .sites import query, throwaway, wait_until_idle, warm_up
+
+
+def shortened(preset: str, replicates: int, generations: int) -> Definition:
+    values = Definition.from_preset(preset).to_dict()
+    settings = values["settings"] | {"generations": generations}
+    return Definition.parse(values | {"replicates": replicates, "settings": settings})
+
 
 PAPER = {"population": 100, "offspring": 50, "trial_seconds": 30, "feedback": False}
 CASES = {
@@ -20,6 +28,8 @@ CASES = {
     ),
     "MuJoCo, evolution only": walkers(**PAPER, generations=30),
     "MuJoCo, evolution only, 3 runs": walkers(**PAPER, generations=10, replicates=3),
+    "MuJoCo, preset revolve2": shortened("revolve2", replicates=2, generations=20),
+    "MuJoCo, preset map-quick": shortened("map-quick", replicates=1, generations=30),
     "PyBullet, evolution only": walkers(**PAPER, generations=4, engine="pybullet"),
     "Grasping": grippers(generations=1_000_000),
 }
