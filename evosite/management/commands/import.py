@@ -1,5 +1,6 @@
 import logging
 import signal
+import time
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from evosite.supervisor import migrate
 from experiments_app.exchange import export_folder
 from experiments_app.exchange.archive import import_parts
 from experiments_app.execution import command_line, control
-from experiments_app.execution.sweep import sweep
+from experiments_app.execution.sweep import PAUSE_SECONDS, sweep
 from experiments_app.guards.sign_in import account_named
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.core.words import counted
@@ -79,6 +80,6 @@ def _store(found: list[list[Part]], owner: User | None) -> list[Experiment]:
         for experiment in stored:
             control.delete(experiment)
         while sweep():  # there may be no site to do it
-            pass
+            time.sleep(PAUSE_SECONDS)
         raise
     return stored

@@ -63,7 +63,10 @@ class Command(BaseCommand):
         except InputError as error:
             raise CommandError(str(error)) from None
         except OSError as error:
-            raise CommandError(f"{error.filename or out}: {error.strerror}") from None
+            place = error.filename or out
+            raise CommandError(f"{place}: {error.strerror}" if place else error) from None
+        except sqlite3.Error as error:
+            raise CommandError(f"{settings.DATA_DIR}: {error}") from None
 
     def _run_whole(self, name: str, out: Path | None, workers: int, afresh: bool) -> None:
         with _naming(name):
