@@ -64,7 +64,7 @@ class ShardFiles:
             if part.head.share and part.share.shard == self.shard:
                 return part
             found = f"it holds {part.share.shard if part.head.share else 'a whole experiment'}"
-        raise InputError(f"{self.out} is in the way ({found}). Move it, and repeat the command.")
+        raise InputError(f"{self.out} is in the way ({found}). Move it, or choose another --out.")
 
     def prepare(self, afresh: bool) -> None:
         """Bring back the saved state. Call it before the database is first used."""
