@@ -1,15 +1,14 @@
 """Importing an archive."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice, pairwise, starmap
-from typing import IO
+from typing import IO, Any, TypeVar
 from zipfile import ZipFile
 
 from django.contrib.auth.models import User
-from django.db import IntegrityError, transaction
-from django.db.models import Model
+from django.db import IntegrityError, connection, transaction
 from django.db.models.functions import Now
 
 from ...execution import control, plans, questions, versions
@@ -41,7 +40,13 @@ from ...models.fields import encode
 from ...models.transfers import TransferEntry
 from ...reading import robots
 
-ROBOTS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
+T = TypeVar("T")
+
+ROWS_AT_ONCE, ANSWERS_AT_ONCE = 1_000, 20
+ROBOT_COLUMNS = (
+    *("run_id", "number", "born", "died", "score", "note"),
+    *("parents", "metrics", "genome", "learned"),
+)
 MAX_SOFTWARE_LENGTH = 2_000  # what a job has room for
 PATIENCE = timedelta(minutes=10)
 
@@ -98,7 +103,7 @@ def _blank_runs(experiment: Experiment, definition: Definition) -> dict[RunKey, 
         (position, replicate): Run(condition=conditions[position], replicate=replicate, **blank)
         for position, replicate in all_runs(definition)
     }
-    _store(experiment, iter(runs.values()), ROBOTS_AT_ONCE, format.RUNS)
+    _store(experiment, iter(runs.values()), Run.objects.bulk_create, format.RUNS)
     places = {each.name: each.position for each in conditions}
     for run in runs.values():
         if founder := run.condition.settings.founder_condition:
@@ -120,8 +125,8 @@ def _fill(experiment: Experiment, part: Part, archive: ZipFile, blank: dict[RunK
                 _check_run_of_shard(row, part)
         with _writing(experiment):
             _store_run(row, run)
-    _store(experiment, _robots(archive, runs), ROBOTS_AT_ONCE, format.ROBOTS)
-    _store(experiment, _answers(archive, runs), ANSWERS_AT_ONCE, format.ANSWERS)
+    _store(experiment, _robots(archive, runs), _insert_robots, format.ROBOTS)
+    _store(experiment, _answers(archive, runs), Answer.objects.bulk_create, format.ANSWERS)
     Comment.objects.bulk_create(
         Comment(experiment=experiment, **vars(row))
         for _, row in rows(archive, format.COMMENTS, format.CommentRow)
@@ -132,11 +137,17 @@ def _fill(experiment: Experiment, part: Part, archive: ZipFile, blank: dict[RunK
             _take_in_champion(run)
 
 
-def _store(experiment: Experiment, unsaved: Iterator[Model], at_once: int, name: str) -> None:
+def _store(
+    experiment: Experiment,
+    unsaved: Iterator[T],
+    insert: Callable[[list[T]], object],
+    name: str,
+) -> None:
+    at_once = ANSWERS_AT_ONCE if name == format.ANSWERS else ROWS_AT_ONCE
     try:
         while batch := list(islice(unsaved, at_once)):
             with _writing(experiment):
-                type(batch[0])._default_manager.bulk_create(batch)
+                insert(batch)
     except IntegrityError:
         raise InputError(f"{name} lists the same thing twice") from None
 
@@ -183,8 +194,9 @@ def _check_state(
     row: format.RunRow, condition: Condition, state: Json | None, kept: list[format.Robot]
 ) -> None:
     study, settings = condition.experiment.study, condition.settings
+    check = study.robot_check(settings)
     for member in kept:
-        study.check_robot(settings, member.record)
+        check(member.record)
     # No worker here will take up the state that another version of the study wrote.
     if state is not None and row.software[study.name] == catalog.installed_version(study.name):
         own, seed = study.read_state(study.extend(state, settings.generations))
@@ -211,13 +223,27 @@ def _run_at(runs: list[Run], place: int) -> Run:
     return runs[place]
 
 
-def _robots(archive: ZipFile, runs: list[Run]) -> Iterator[Individual]:
+def _robots(archive: ZipFile, runs: list[Run]) -> Iterator[tuple[Any, ...]]:
+    """The values of `ROBOT_COLUMNS`."""
+    checks = {
+        each.pk: each.experiment.study.robot_check(each.settings)
+        for each in {run.condition for run in runs}
+    }
     for place, row in rows(archive, format.ROBOTS, format.RobotRow):
-        fields = dict(vars(row))
         with blaming(place):
-            run = _run_at(runs, fields.pop("run"))
-            run.experiment.study.check_robot(run.condition.settings, row.record)
-        yield Individual(run_id=run.pk, **fields)
+            run = _run_at(runs, row.run)
+            checks[run.condition_id](row.record)
+        texts = (encode(each) for each in (row.parents, row.metrics, row.genome))
+        learned = None if row.learned is None else encode(row.learned)
+        yield run.pk, row.number, row.born, row.died, row.score, row.note, *texts, learned
+
+
+def _insert_robots(robots: list[tuple[Any, ...]]) -> None:
+    """Making models of them for `bulk_create` would take longer than storing them."""
+    columns, marks = ", ".join(ROBOT_COLUMNS), ", ".join(["%s"] * len(ROBOT_COLUMNS))
+    with connection.cursor() as cursor:
+        table = Individual._meta.db_table
+        cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks})", robots)
 
 
 def _answers(archive: ZipFile, runs: list[Run]) -> Iterator[Answer]:
@@ -238,7 +264,7 @@ def _store_transfers(experiment: Experiment, archive: ZipFile) -> None:
             )
             for each in row.entries
         )
-        _store(experiment, entries, ROBOTS_AT_ONCE, format.TRANSFERS)
+        _store(experiment, entries, TransferEntry.objects.bulk_create, format.TRANSFERS)
 
 
 def _take_in_champion(run: Run) -> None:

@@ -5,7 +5,8 @@ the order of jobs or crashes. No method changes its arguments.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import ClassVar, Generic
 
 from .records import Individual, Job, Json, Outcome, Step
@@ -61,3 +62,7 @@ class Evolving(ABC, Generic[S]):
     @abstractmethod
     def check_robot(self, settings: S, robot: Individual) -> None:
         """Raise unless the robot can be built. It is called for every robot, so is quick."""
+
+    def robot_check(self, settings: S) -> Callable[[Individual], None]:
+        """The same for many robots, which may share some of the work."""
+        return partial(self.check_robot, settings)
