@@ -22,6 +22,7 @@ from django.utils import timezone
 from .lab.core import blind
 from .lab.core.errors import InputError
 from .lab.core.parts import naming_plug_ins
+from .lab.core.settings import Settings
 from .lab.definition import Definition
 from .models import Attempt, Experiment, GroupShare, Member, Membership, Role, Run, ShareLink
 
@@ -60,6 +61,10 @@ class Access:
         texts = {key for key, field in fields.items() if field.annotation is str}
         unused = {key: value for key, value in whole.overridden.items() if key not in texts}
         return replace(whole, name=self.name, conditions=tuple(conditions), overridden=unused)
+
+    def settings_of(self, run: Run) -> Settings:
+        settings = run.condition.settings
+        return self.experiment.study.anonymous(settings) if self.blind else settings
 
     def software(self) -> list[str]:
         """The name and version of everything that the results depend on."""

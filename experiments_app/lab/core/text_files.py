@@ -1,7 +1,9 @@
 """Turning a user's file into text, and telling which kind it is."""
 
 import re
-from typing import IO
+from typing import IO, Any
+
+import orjson
 
 from .errors import InputError
 
@@ -38,6 +40,15 @@ def refuse_other_kinds(text: str, wanted: str) -> None:
     found = [kind for kind in KINDS if is_kind(text, kind)]
     if found and wanted not in found:
         raise InputError(f"this looks like {found[0]}, not {wanted}") from None
+
+
+def read_json(text: str, wanted: str) -> Any:
+    """`wanted` is the kind of file that it should be."""
+    try:
+        return orjson.loads(text.removeprefix("\ufeff"))
+    except orjson.JSONDecodeError as error:
+        refuse_other_kinds(text, wanted)
+        raise InputError(f"line {error.lineno} is not valid JSON: {error.msg}") from None
 
 
 def file_text(text: str) -> str:

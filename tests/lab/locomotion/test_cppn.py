@@ -167,7 +167,7 @@ def test_a_run_evolves_on_from_a_robot():
         ({"links": [[0, 5, "x"]]}, "body_cppn.links.0.2: Input should be a valid number"),
         ({"links": [[0, n, 9] for n in range(5, 10)]}, "body_cppn has a weight beyond ±8"),
         ({"links": [[77, n, 1] for n in range(5, 10)]}, "body_cppn has a dead end"),
-        ({"hidden": [[10**30, "sin", 1]]}, "whose id is not from 100"),
+        ({"hidden": [[10**15, "sin", 1]]}, "whose id is not from 100"),
         ({"inputs": 10**9}, "should have 5 inputs"),
         (
             {
@@ -176,7 +176,7 @@ def test_a_run_evolves_on_from_a_robot():
             },
             "body_cppn has a loop",
         ),
-        ("{", "not JSON"),
+        ("{", "not valid JSON"),
         ('{"body": [["core", null, null, 0]]}', "should hold body_cppn and brain_cppn"),
     ],
 )

@@ -21,7 +21,7 @@ from tests.lab.locomotion.runs import DATA, run
 CORE = ["core", None, None, 0]
 FEELER = {
     "body": [CORE, ["hinge", 0, 1, 0], ["brick", 1, 1, 0], ["sensor", 2, 1, 0], ["hinge", 0, 0, 0]],
-    "ids": ["neck", "tail"],
+    "ids": [7, 3],
     "oscillators": [[1, 0.2, 3], [1.5, 0.5, 2]],
     "connections": [[3, 1, 0.7]],
     "settings": {"fitness_function": "by_alice"},
@@ -132,7 +132,6 @@ def test_a_run_evolves_on_from_a_robot(kit):
         (TOWER, {}, "dimensions: should be 3"),
         (FEELER, {"max_modules": 3}, "max_modules: should be at least 4"),
         ([FEELER, CLASH], {}, "robot 2: this body has two modules in one cell"),
-        (FEELER | {"ids": ["neck", "l" * 41]}, {}, "at most 40 characters"),
         ([], {}, "from 1 to 500 robots"),
         ([FEELER, TOWER | {"kit": "revolve2"}], {}, "of one kit"),
         (FEELER, {"kit": "revolve2"}, "kit: should be “robogen”"),

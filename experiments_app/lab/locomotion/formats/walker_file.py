@@ -12,7 +12,7 @@ from pydantic import Field
 from ...core.errors import InputError
 from ...core.records import Json
 from ...core.settings import StrictModel, lower_keys
-from ...core.text_files import MAX_NUMBER, refuse_other_kinds
+from ...core.text_files import MAX_NUMBER, read_json
 from ..body.kits import KITS, Kit
 from ..body.modules import SLOTS, Body, Module, ModuleType, check_body, indices
 from ..body.oscillator import STILL, as_oscillators, as_parameters
@@ -86,12 +86,7 @@ def check_for_slips(text: str) -> None:
 
 
 def read_our_file(text: str) -> WalkerFile:
-    try:
-        document = orjson.loads(text.removeprefix("\ufeff"))
-    except orjson.JSONDecodeError as error:
-        refuse_other_kinds(text, "a robot file")
-        raise InputError(f"line {error.lineno} is not valid JSON: {error.msg}") from None
-    return from_document(document)
+    return from_document(read_json(text, "a robot file"))
 
 
 def from_document(document: Any) -> WalkerFile:

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, TypeAdapter, ValidationError
 from ....core.errors import InputError
 from ....core.records import Download, Json
 from ....core.settings import setting
-from ....core.text_files import file_text, refuse_other_kinds
+from ....core.text_files import file_text, read_json
 from ...body.modules import Body, indices, places
 from ...body.phenotype import Phenotype
 from ...controllers.controller import Controller
@@ -52,14 +52,13 @@ def _read(stored: object) -> Networks:
     return networks
 
 
+def _read_file(text: str) -> Networks:
+    return _read(read_json(text, "a pair of CPPNs"))
+
+
 def _networks_or_nothing(text: str) -> str:
     if text := file_text(text):
-        try:
-            stored = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            refuse_other_kinds(text, "a pair of CPPNs")
-            raise InputError(f"this is not JSON: {error}") from None
-        _read(stored)
+        _read_file(text)
     return text
 
 
@@ -92,7 +91,7 @@ class Cppn(GridEncoding):
     def founder(self, number: int, rng: Generator) -> Networks:
         if not self.cppn_file:
             return self.random(rng)
-        return self.offspring([_read(json.loads(self.cppn_file))], number > 0, rng)
+        return self.offspring([_read_file(self.cppn_file)], number > 0, rng)
 
     def crossover(self, first: Networks, second: Networks, rng: Generator) -> Networks:
         return Networks(*(neat.crossover(*pair, rng) for pair in zip(first, second, strict=True)))
@@ -137,7 +136,7 @@ class Cppn(GridEncoding):
 
     def given_robots(self) -> Mapping[str, Phenotype]:
         text = self.cppn_file
-        return {"cppn_file": self.develop(_read(json.loads(text)))} if text else {}
+        return {"cppn_file": self.develop(_read_file(text))} if text else {}
 
     def _usual_hinges(self) -> tuple[int, int]:
         most = self.max_modules - 1

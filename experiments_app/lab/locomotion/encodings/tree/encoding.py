@@ -12,7 +12,7 @@ from ....core.errors import InputError, Problem
 from ....core.records import Json
 from ....core.settings import setting
 from ....core.words import counted
-from ...body.modules import Module, Place, cells, places, size_of
+from ...body.modules import Module, Place, cells, is_flat, places, size_of
 from ...body.phenotype import Phenotype
 from ...formats.walker_file import body_to_json, from_document, write_walker
 from ..choosing import pick_by_odds
@@ -44,7 +44,7 @@ class Tree(GridEncoding):
         if (size := max(map(size_of, bodies), default=0)) > self.max_modules:
             message = f"should be at least {size}, the size of a starting robot"
             problems.append(Problem(("max_modules",), message))
-        if self.is_flat and any(z for body in bodies for _, _, z in cells(body)):
+        if self.is_flat and not all(map(is_flat, bodies)):
             message = "should be 3, since a starting robot is not flat"
             problems.append(Problem(("dimensions",), message))
         if problems:

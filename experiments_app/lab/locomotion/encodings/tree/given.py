@@ -1,16 +1,20 @@
 """The robots that a run may start from: one of our robot files, or a JSON list of them."""
 
+from collections.abc import Hashable
+from dataclasses import replace
 from functools import lru_cache
+from hashlib import blake2b
 
 import orjson
 
 from ....core.errors import InputError
-from ....core.text_files import file_text
+from ....core.text_files import file_text, read_json
 from ...body.modules import cells
+from ...body.phenotype import Phenotype
 from ...formats.walker_file import WalkerFile, from_document, read_our_file, to_document
 
 MAX_ROBOTS = 500
-LONGEST_ID = 40  # characters; every descendant stores them
+LONGEST_ID = 40
 
 
 @lru_cache(maxsize=8)  # a run's settings are read for every job
@@ -18,10 +22,7 @@ def read_robots(text: str) -> tuple[WalkerFile, ...]:
     text = text.removeprefix("\ufeff")
     if not text.lstrip().startswith("["):
         return (_checked(read_our_file(text)),) if text else ()
-    try:
-        documents = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno} is not valid JSON: {error.msg}") from None
+    documents = read_json(text, "a robot file")
     if not 0 < len(documents) <= MAX_ROBOTS:
         raise InputError(f"should list from 1 to {MAX_ROBOTS} robots, not {len(documents):,}")
     files = []
@@ -50,8 +51,17 @@ def _checked(file: WalkerFile) -> WalkerFile:
     placed = cells(file.walker.body)
     if len(set(placed)) < len(placed):
         raise InputError("this body has two modules in one cell, which a tree never has")
-    if any(len(str(each)) > LONGEST_ID for each in file.walker.hinge_ids):
-        raise InputError(f"a hinge's id should have at most {LONGEST_ID} characters")
     if file.walker.is_ruled_out:
         raise InputError("parts of this body overlap at rest, so it would get no fitness")
-    return file
+    return replace(file, walker=with_numbered_hinges(file.walker))
+
+
+def with_numbered_hinges(walker: Phenotype) -> Phenotype:
+    """Every descendant's genome stores the ids, and a blind link shows genomes."""
+    return replace(walker, hinge_ids=tuple(map(_as_number, walker.hinge_ids)))
+
+
+def _as_number(hinge_id: Hashable) -> Hashable:
+    if not isinstance(hinge_id, str):
+        return hinge_id
+    return int.from_bytes(blake2b(hinge_id.encode(), digest_size=6).digest())
