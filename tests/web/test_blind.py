@@ -12,6 +12,7 @@ from experiments_app.live.subjects import SUBJECTS
 from experiments_app.models import Role
 from experiments_app.models.fields import encode
 from tests.support.definitions import walkers
+from tests.support.packages import installed
 from tests.support.people import everything_in, person
 from tests.support.routes import SHARED, addresses, routes
 from tests.support.sockets import Page
@@ -38,8 +39,8 @@ def own_fitness(tmp_path, monkeypatch):
     (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {MARK}-gaits\nVersion: 1.2\n")
     (info / "entry_points.txt").write_text(f"[evosite.fitness]\n{MARK} = {MARK}_gaits:score\n")
     (tmp_path / f"{MARK}_gaits.py").write_text("def score(walk):\n    return walk.speed\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    return MARK
+    with installed(tmp_path, monkeypatch):
+        yield MARK
 
 
 def telling_experiment(**settings):

@@ -83,7 +83,7 @@ class Registry(Generic[T]):
     def entries(self) -> dict[str, EntryPoint]:
         """By name, ours first. No plug-in can take one of our names, or another plug-in's."""
         found: dict[str, EntryPoint] = {}
-        offers = _entry_points().select(group=self.group)
+        offers = installed_entry_points().select(group=self.group)
         for entry in sorted(offers, key=lambda each: (not _is_ours(each), each.name, each.value)):
             first = found.setdefault(name := entry.name.lower(), entry)
             if first is not entry:
@@ -200,7 +200,7 @@ def naming_plug_ins() -> Iterator[None]:
 
 
 @cache
-def _entry_points() -> Any:
+def installed_entry_points() -> Any:
     return entry_points()  # once for all groups, since it reads every installed package
 
 

@@ -12,6 +12,7 @@ from experiments_app.lab.locomotion.study import STUDY
 from experiments_app.lab.physics.engine import installed_engines
 from tests.lab.locomotion.runs import SMALL, WALKERS, evolve, run, run_of, track
 from tests.support.definitions import walkers
+from tests.support.packages import installed
 
 GECKO, SNAKE = (write_robot(CLASSICS[name], name) for name in ("gecko", "snake"))
 LEARNING = {"learning_trials": 5, "population": 4, "offspring": 2, "generations": 2}
@@ -128,7 +129,8 @@ def plugin(tmp_path, monkeypatch):
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: my-gaits\nVersion: 1.2\n")
     entries = (f"{name} = gaits:{name}\n" for name in ("level", "undecided", "broken"))
     (info / "entry_points.txt").write_text("[evosite.fitness]\n" + "".join(entries))
-    monkeypatch.syspath_prepend(tmp_path)
+    with installed(tmp_path, monkeypatch):
+        yield
 
 
 def test_an_installed_fitness_function_is_offered_used_and_versioned(plugin):

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint
 
 from ...core.errors import InputError, Problem
+from ...core.parts import installed_entry_points
 from .task import Walk, defined
 
 ENTRY_POINT_GROUP = "evosite.fitness"
 
 
 def installed_functions() -> dict[str, EntryPoint]:
-    return {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
+    """Unlike a part's, a function's name keeps its case."""
+    return {each.name: each for each in installed_entry_points().select(group=ENTRY_POINT_GROUP)}
 
 
 def find_function(name: str) -> EntryPoint:
