@@ -16,7 +16,6 @@ from .controllers.controller import CONTROLLERS, Controller
 from .encodings.brain_genes import WithBrainGenes
 from .encodings.encoding import Encoding, Genome, grown
 from .encodings.fixed_body import FixedBody
-from .given import given_walker, source
 from .metrics.axes import fitted
 from .metrics.metric import METRICS, FurtherMetric, RobotMetric
 from .settings import LocomotionSettings
@@ -32,8 +31,9 @@ class Design:
         """Of body and brain together."""
         settings, controller = self.settings, self.controller
         if settings.body != "evolved":
-            given, origin = given_walker(settings, controller), source(settings)
-            return FixedBody.model_construct(given=given, controller=controller, source=origin)
+            body = settings.given_body
+            given = body.walker(settings.controller, controller)
+            return FixedBody.model_construct(given=given, controller=controller, source=body.source)
         if (chosen := settings.fitted_encoding()).grows_brain_for(controller):
             return chosen
         return WithBrainGenes.model_construct(bodies=chosen, controller=controller)

@@ -18,11 +18,11 @@ from ..physics.trial import TrackedPoint
 from ..physics.world import Terrain, World
 from ..search.learners.learner import LEARNERS
 from ..search.selections.selection import SELECTIONS
+from . import defaults, given
 from .body.kits import KITS
-from .classics import NAMED_BODIES
 from .controllers.controller import CONTROLLERS
 from .encodings.encoding import ENCODINGS, Encoding, Setup
-from .formats.walker_file import check_fits, check_for_slips, is_ours, read_walker
+from .formats.walker_file import check_for_slips
 from .metrics import axes
 from .metrics.columns import objection_to_metric, objection_to_selection
 from .metrics.metric import METRICS
@@ -34,25 +34,7 @@ EVOLUTION, LEARNING, ROBOTS, TRIALS, GROUND = "Evolution", "Learning", "Robots",
 GRIP_TO_EVOLVE = 1.1
 LEARNS = When("learning_trials", at_least=1)
 ON_A_SLOPE, ON_BUMPS = When("terrain", ("tilted",)), When("terrain", ("rough",))
-KIT_DEFAULTS: dict[str, Json] = {
-    "revolve2": {
-        "encoding": "cppn",
-        "dimensions": 3,
-        "max_modules": 10,
-        "controller": "cpg",
-        "engine": "mujoco",
-        "tracked_point": "core",
-    }
-}
-# These fill whatever room they are given, where a grammar seldom nears its cap.
-ENCODING_DEFAULTS: dict[str, Json] = {"tree": {"max_modules": 20}, "cppn": {"max_modules": 20}}
-BODY_NAMES = dict.fromkeys(name for named in NAMED_BODIES.values() for name in named)
-BODIES = {
-    "evolved": "Evolved",
-    **{name: f"Fixed: {name}" for name in BODY_NAMES},
-    "file": "Fixed: from a robot file",
-}
-BodyChoice: Any = Literal[*BODIES]
+BodyChoice: Any = Literal[*given.CHOICES]
 
 
 class WalkerSettings(ComposedSettings):
@@ -185,7 +167,7 @@ class WalkerSettings(ComposedSettings):
         "With a fixed body, only the gait evolves and is learned.",
         group=ROBOTS,
         paper="evolved",
-        choices=BODIES,
+        choices=given.CHOICES,
     )
     robot_file: str = setting(
         "",
@@ -329,6 +311,10 @@ class WalkerSettings(ComposedSettings):
     def is_lamarckian(self) -> bool:
         return self.inheritance == "lamarckian"
 
+    @property
+    def given_body(self) -> given.Given:
+        return given.Given(self.body, self.robot_file, KITS[self.kit])
+
     def fitted_encoding(self) -> Encoding:
         encoding, controller = (
             self.part(ENCODINGS, self.encoding),
@@ -339,17 +325,12 @@ class WalkerSettings(ComposedSettings):
 
     @classmethod
     def implied(cls, values: Mapping[str, Any]) -> Json:
-        of_file = _implied_by_file(str(values.get("robot_file", "")))
-        kit = str(values.get("kit", of_file.get("kit"))).strip().lower()
-        encoding = str(values.get("encoding")).strip().lower()
-        found = ENCODING_DEFAULTS.get(encoding, {}) | KIT_DEFAULTS.get(kit, {}) | of_file
-        found |= axes.implied(found | dict(values))
-        return {key: value for key, value in found.items() if key in cls.model_fields}
+        return {k: value for k, value in defaults.implied(values).items() if k in cls.model_fields}
 
     @classmethod
     def idle_choices(cls, values: Mapping[str, Any]) -> dict[str, list[str]]:
-        named = NAMED_BODIES.get(str((cls.defaults(values) | dict(values))["kit"]), BODY_NAMES)
-        return {"body": [name for name in BODY_NAMES if name not in named]}
+        kit = str((cls.defaults(values) | dict(values))["kit"])
+        return {"body": given.names_lacking_in(kit)}
 
     @classmethod
     def choices_here(cls, key: str) -> Mapping[str, str] | None:
@@ -382,7 +363,8 @@ class WalkerSettings(ComposedSettings):
             raise InputError(problems)
 
     def launch_problems(self) -> list[Problem]:
-        problems = super().launch_problems() + self.missing_software() + axes.problems(self)
+        problems = super().launch_problems() + self.missing_software()
+        problems += axes.problems(self, KITS[self.kit], self._evolves_flat_bodies())
         least = math.ceil(100 * GRIP_TO_EVOLVE * self.world.sliding_friction) / 100
         if self.friction < least:
             message = f"should be at least {least:g} at this tilt, or sliding counts as walking"
@@ -393,10 +375,15 @@ class WalkerSettings(ComposedSettings):
             problems.append(Problem(("robot_file",), str(error)))
         return problems or self._robots_of_another_kit()
 
+    def _evolves_flat_bodies(self) -> bool:
+        with suppress(InputError):  # a part that is missing has been reported
+            return self.body == "evolved" and self.fitted_encoding().is_flat
+        return False
+
     def _robots_of_another_kit(self) -> list[Problem]:
         encoding = self.fitted_encoding() if self.body == "evolved" else None
-        given = encoding.given_robots() if encoding and not encoding.is_plug_in() else {}
-        kits = {walker.kit.name for walker in given.values()} - {self.kit}
+        robots = encoding.given_robots() if encoding and not encoding.is_plug_in() else {}
+        kits = {walker.kit.name for walker in robots.values()} - {self.kit}
         return [Problem(("kit",), f"should be “{kit}”, as in the starting robots") for kit in kits]
 
     @model_validator(mode="before")
@@ -409,54 +396,14 @@ class WalkerSettings(ComposedSettings):
     def _is_a_robot_that_can_walk(cls, text: str, info: ValidationInfo) -> str:
         if not file_text(text):
             return ""
-        walker = read_walker(text).walker
-        if not is_ours(text):
-            walker = replace(walker, kit=KITS[info.data.get("kit", "robogen")])
-            check_fits(walker.body, walker.kit)
-        if not walker.hinges or walker.is_ruled_out:
-            check_for_slips(text)  # the likelier cause
-        if not walker.hinges:
-            raise InputError("this body has no hinges, so it has no gait to find")
-        if walker.is_ruled_out:
-            raise InputError("parts of this body overlap at rest, so it would get no fitness")
+        given.check_can_walk(text, KITS[info.data.get("kit", "robogen")])
         return text
 
     def conflicts(self) -> list[Problem]:
         slope = self.world.sliding_friction
-        has_our_file = is_ours(self.robot_file)
-        kit_of_file = read_walker(self.robot_file).walker.kit.name if has_our_file else self.kit
-        faults = (
-            (
-                "friction",
-                self.friction <= slope,
-                f"should be over {slope:.2f} at this tilt, or every robot slides away",
-            ),
-            ("robot_file", self.body == "file" and not self.robot_file, "is needed for that body"),
-            (
-                "body",
-                self.body != "file" and self.robot_file,
-                "should be “file” to use the robot file",
-            ),
-            (
-                "body",
-                self.body in BODY_NAMES and self.body not in NAMED_BODIES[self.kit],
-                f"the {self.body} is one of Revolve2's bodies, so kit should be “revolve2”",
-            ),
-            ("kit", self.kit != kit_of_file, f"should be “{kit_of_file}”, as in the robot file"),
-        )
-        return [Problem((key,), message) for key, found, message in faults if found]
-
-
-def _implied_by_file(text: str) -> Json:
-    """A robot file is the body. One of ours brings its kit, and the controller of its brain."""
-    if not text.strip():
-        return {}
-    with suppress(InputError):  # the setting's own check reports it
-        file = read_walker(text)
-        controller = CONTROLLERS.working().get(file.controller)
-        keys = {"kit", "controller", *controller.model_fields} if controller else {"kit"}
-        return {"body": "file"} | {key: file.settings[key] for key in file.settings if key in keys}
-    return {"body": "file"}
+        cause = f"should be over {slope:.2f} at this tilt, or every robot slides away"
+        sliding = [Problem(("friction",), cause)] if self.friction <= slope else []
+        return [*sliding, *self.given_body.conflicts()]
 
 
 if TYPE_CHECKING:

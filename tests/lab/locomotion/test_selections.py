@@ -134,6 +134,8 @@ def test_maps_are_compared_only_on_the_same_grid_and_fitness():
             "map_x: “Size” cannot span a map, since the body is fixed",
         ),
         (MAP | {"map_y": "learning_delta"}, "map_y: .* do not learn"),
+        (MAP | {"map_y": "height_3d"}, "map_y: .* these bodies are flat"),
+        (MAP | {"map_y": "sensors", "kit": "revolve2"}, "map_y: .* has no sensors"),
         (MAP | {"map_x_range": [5, 1]}, "map_x_range: should be two numbers, the lower first"),
         (MAP | {"map_y_range": [5]}, "map_y_range: should be two numbers"),
         (MAP | {"map_x_range": [2.2, 3.5]}, "map_x_range: should hold at least two whole numbers"),

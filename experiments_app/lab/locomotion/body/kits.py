@@ -33,6 +33,7 @@ class Kit:
     allows_overlap: bool  # otherwise a body whose links overlap at rest gets no fitness
     settles: bool  # a body that is not flat comes to rest before the clock starts
     core_link_density: float | None = None  # kg/m³ of all that is rigidly joined to the core
+    methods: str = ""  # for a paper, unless the study's own paper used this kit
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Kit) and other.name == self.name
@@ -86,6 +87,7 @@ REVOLVE2 = Kit(
     allows_overlap=True,
     settles=False,
     core_link_density=1000,  # Revolve2 loses that link's masses, and gaits depend on it
+    methods="Robots were made of the v1 modules and servos of Revolve2 1.2.4.",
 )
 
 KITS = {kit.name: kit for kit in (ROBOGEN, REVOLVE2)}

@@ -27,6 +27,10 @@ class WithBrainGenes(Encoding):
     bodies: Encoding
     controller: Controller
 
+    @property
+    def is_flat(self) -> bool:
+        return self.bodies.is_flat
+
     def random(self, rng: Generator) -> Whole:
         return self._completed(self.bodies.random(rng), [], rng)
 

@@ -50,6 +50,11 @@ class Encoding(Part):
         le=MAX_MODULES,
     )
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether every body that it grows is sure to lie in one plane."""
+        return False
+
     def fit_to(self, setup: Setup) -> None:
         """The lab calls this once, before anything else."""
         self._setup = setup

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from numpy.random import Generator
 
 from ...core.records import Json
-from ..body.modules import MAX_MODULES
+from ..body.modules import MAX_MODULES, is_flat
 from ..body.oscillator import STILL, as_oscillators, as_parameters
 from ..body.phenotype import Phenotype
 from ..controllers import genes
@@ -24,6 +24,10 @@ class FixedBody(Encoding, arbitrary_types_allowed=True):
     given: Phenotype
     controller: Controller
     source: str  # for the methods text
+
+    @property
+    def is_flat(self) -> bool:
+        return is_flat(self.given.body)
 
     def random(self, rng: Generator) -> Values:
         return genes.random_values(self.controller, self.given.body, rng)

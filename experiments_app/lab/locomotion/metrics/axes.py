@@ -11,6 +11,7 @@ from ...core.maps import Axis, Grid
 from ...core.records import Json, Metric
 from ...search.selections.mapping import MapSelection
 from ...search.selections.selection import SELECTIONS, Selection
+from ..body.kits import Kit
 from .metric import METRICS, BirthMetric, PerRobotMetric, further_metric
 from .standard import BODY_METRICS, MEASURES_3D, ROBOT_METRICS
 
@@ -83,7 +84,7 @@ def recording_them(values: Json) -> Json:
     return values | {"metrics": [*listed, *lacking]} if lacking else values
 
 
-def problems(settings: ComposedSettings) -> list[Problem]:
+def problems(settings: ComposedSettings, kit: Kit, are_bodies_flat: bool) -> list[Problem]:
     """What keeps the chosen selection from working under the other settings."""
     values = vars(settings)
     try:
@@ -96,9 +97,7 @@ def problems(settings: ComposedSettings) -> list[Problem]:
         return error.problems
     found = list(selection.conflicts(values))
     if isinstance(selection, MapSelection):
-        idle = settings.inert(values)
-        counting = {key: value for key, value in values.items() if key not in idle}
-        found += _flat_axes(selection.grid, counting)
+        found += _useless_axes(selection.grid, _constants(values, kit, are_bodies_flat))
     return found
 
 
@@ -126,29 +125,30 @@ def _span(key: str, largest_body: int) -> Span:
     return Span(AMOUNTS.get(key, (0, 1)))
 
 
-def _flat_axes(grid: Grid, settings: Mapping[str, Any]) -> Iterator[Problem]:
-    """Those along which no two robots can differ. `settings` are the ones that count."""
+def _useless_axes(grid: Grid, constants: Mapping[str, str]) -> Iterator[Problem]:
+    """Those along which no two robots can differ."""
     for setting, axis in zip(KEYS, grid, strict=True):
         if axis.bins < 2:
             yield Problem((f"{setting}_range",), "should hold at least two whole numbers")
-        elif cause := _why_flat(axis.metric.key, settings):
+        elif cause := constants.get(axis.metric.key):
             yield Problem((setting,), f"“{axis.metric.label}” cannot span a map, since {cause}")
     if grid.x.metric == grid.y.metric:
         yield Problem((KEYS[1],), "should differ from the map's other metric")
 
 
-def _why_flat(key: str, settings: Mapping[str, Any]) -> str:
-    of_bodies = {metric.key for metric in (*BODY_METRICS, *MEASURES_3D)}
-    of_bodies |= {name for name, part in _further().items() if issubclass(part, BirthMetric)}
-    if key in of_bodies and settings["body"] != "evolved":
-        return "the body is fixed; choose a metric of the gait, such as straightness or balance"
-    if key in OF_LEARNING and not settings["learning_trials"]:
-        return "these robots do not learn"
-    if key in OF_SENSORS and settings.get("kit") == "revolve2":
-        return "this kit has no sensors"
-    if key == "height_3d" and str(settings.get("dimensions")) == "2":
-        return "these bodies are flat"
-    return ""
+def _constants(settings: Mapping[str, Any], kit: Kit, are_bodies_flat: bool) -> dict[str, str]:
+    """The metrics that are the same for all robots, each with the cause."""
+    found = {"height_3d": "these bodies are flat"} if are_bodies_flat else {}
+    if "sensor" not in kit.pieces:
+        found |= dict.fromkeys(OF_SENSORS, "this kit has no sensors")
+    if not settings["learning_trials"]:
+        found |= dict.fromkeys(OF_LEARNING, "these robots do not learn")
+    if settings["body"] != "evolved":
+        of_bodies = [metric.key for metric in (*BODY_METRICS, *MEASURES_3D)]
+        of_bodies += (name for name, part in _further().items() if issubclass(part, BirthMetric))
+        cause = "the body is fixed; choose a metric of the gait, such as straightness or balance"
+        found |= dict.fromkeys(of_bodies, cause)
+    return found
 
 
 def _robot_metrics() -> dict[str, Metric]:

@@ -13,7 +13,6 @@ from ..body.phenotype import Phenotype
 from ..design import Design
 from ..formats.robot_file import write_robot
 from ..formats.walker_file import write_walker
-from ..given import given_walker
 from ..settings import EVOLUTION, LEARNING, LocomotionSettings
 from .picture import picture
 
@@ -59,8 +58,8 @@ def write(design: Design, robot: Individual, suffix: str) -> str:
 
 def previews(design: Design) -> dict[str, Preview]:
     given = dict(design.encoding.given_robots())
-    if design.settings.robot_file:
-        given["robot_file"] = given_walker(design.settings, design.controller)
+    if (settings := design.settings).robot_file:
+        given["robot_file"] = settings.given_body.walker(settings.controller, design.controller)
     return {
         key: Preview(
             picture(walker),

@@ -8,9 +8,7 @@ from ...core.errors import InputError
 from ...core.parts import Part
 from ...physics.engine import ENGINES
 from ..body.kits import KITS
-from ..body.modules import is_flat
 from ..design import Design
-from ..formats.walker_file import read_walker
 from ..metrics.metric import METRICS
 
 
@@ -43,8 +41,8 @@ def fitness(design: Design) -> str:
 def _robots(design: Design) -> Iterator[str]:
     settings = design.settings
     body = settings.encoding if settings.body == "evolved" else settings.body
-    if settings.kit == "revolve2":
-        yield "Robots were made of the v1 modules and servos of Revolve2 1.2.4."
+    if on_the_kit := KITS[settings.kit].methods:
+        yield on_the_kit
     yield _sentence_on("encoding", body, lambda: design.encoding)
     yield _sentence_on("controller", settings.controller, lambda: design.controller)
     with suppress(InputError):
@@ -100,14 +98,8 @@ def _trials(design: Design) -> Iterator[str]:
         f"{ground} with friction {settings.friction:g}. Fitness was {fitness(design)}. Robots "
         f"whose {unfit} got none."
     )
-    if kit.settles and _may_be_tall(design):
-        yield "Bodies that were not flat came to rest before the clock started."
+    with suppress(InputError):
+        if kit.settles and not design.encoding.is_flat:
+            yield "Bodies that were not flat came to rest before the clock started."
     for name in settings.metrics:
         yield _sentence_on("metric", name, partial(settings.part, METRICS, name))
-
-
-def _may_be_tall(design: Design) -> bool:
-    settings = design.settings
-    if settings.robot_file:
-        return not is_flat(read_walker(settings.robot_file).walker.body)
-    return getattr(settings.without_inert(), "dimensions", 2) == 3

@@ -48,6 +48,10 @@ class LSystem(Encoding):
         widget="file",
     )
 
+    @property
+    def is_flat(self) -> bool:
+        return True
+
     def random(self, rng: Generator) -> Genotype:
         return variation.random_genotype(rng)
 
