@@ -87,7 +87,7 @@ def robot_file(
     request: HttpRequest, access: Access, run_id: int, number: int, suffix: str
 ) -> HttpResponseBase:
     run, shown = find_robot(access, run_id, number, request.GET)
-    study, settings = access.experiment.study, run.condition.settings
+    study, settings = access.experiment.study, access.settings_of(run)
     if f".{suffix}" not in [each.suffix for each in study.downloads(settings, shown)]:
         raise Http404
     text = study.write(settings, shown, f".{suffix}")

@@ -1,5 +1,7 @@
 """A blind link, and the blind offline page, name nobody."""
 
+import json
+
 import pytest
 from asgiref.sync import async_to_sync
 from django.test import Client
@@ -30,6 +32,13 @@ body:
     0: {{id: {MARK}-knee, type: ActiveHinge, orientation: 90}}
 brain: {{type: {MARK}-controller}}
 """
+OURS = json.dumps(
+    {
+        "body": [["core", None, None, 0], ["hinge", 0, 1, 0], ["brick", 1, 1, 0]],
+        "ids": [f"{MARK}-hip"],
+        "settings": {"fitness_function": MARK},
+    }
+)
 
 
 @pytest.fixture
@@ -78,6 +87,21 @@ def test_no_page_or_download_names_anyone(own_fitness):
     open_to_view = telling_addresses(experiment.links.create())
     assert {"", "discussion", "offline.html", "download/export.zip"} <= open_to_view
     assert telling_addresses(experiment.links.create(blind=True, label=MARK)) == set()
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    "given", [{"robot_file": OURS}, {"encoding": "tree", "starting_robots": OURS}]
+)
+def test_our_robot_files_name_nobody_going_in_or_out(client, own_fitness, given):
+    experiment = finished(walkers(generations=1, trial_seconds=1, fitness_function=MARK, **given))
+    robot = f"runs/{experiment.runs.get().pk}/robots/0/"
+    plain, blind = (experiment.links.create(blind=b).get_absolute_url() for b in (False, True))
+    assert MARK in everything_in(client.get(f"{plain}{robot}robot.json"))
+    for address in (robot, f"{robot}robot.json", "download/export.zip"):
+        response = client.get(blind + address)
+        assert response.status_code == 200
+        assert MARK not in everything_in(response), address
 
 
 @pytest.mark.django_db
