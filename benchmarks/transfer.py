@@ -4,16 +4,12 @@ It plans, shows and exports tests of copied champions with generated scores, and
 CPU time after one round that loads the libraries.
 """
 
-import os
 import random
-import tempfile
 import time
 from collections.abc import Callable
 from typing import Any
 
-import django
-
-from evosite.cli import configure
+from .in_process import empty_site
 
 ASKED = {
     "terrain": ["flat", "tilted", "rough"],
@@ -96,9 +92,7 @@ def measure(owner: Any, conditions: int, replicates: int) -> dict[str, float]:
 
 def main() -> None:
     from django.contrib.auth.models import User
-    from django.core.management import call_command
 
-    call_command("migrate", verbosity=0)
     owner = User.objects.create_user("owner")
     measure(owner, *SIZES[0])
     for conditions, replicates in SIZES:
@@ -106,8 +100,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(prefix="evosite-benchmark-") as folder:
-        os.environ["EVOSITE_DATA"] = folder
-        configure()
-        django.setup()
+    with empty_site():
         main()

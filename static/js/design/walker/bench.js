@@ -7,11 +7,15 @@ import { createEasel, pixelRatio } from "../../studies/locomotion/easel.js";
 import { createCamera, zoomButtons } from "../../studies/locomotion/scene/camera.js";
 import { NO_WEBGL, createRenderer, paletteOf } from "../../studies/locomotion/scene/renderer.js";
 import { Framing } from "./framing.js";
-import { createModel, extentOf, markerOf } from "./model.js";
+import { createModel, markerOf, outermost } from "./model.js";
 import { isFree, keyOf } from "./spots.js";
 import { onTap } from "./taps.js";
 
-const CAMERA = { home: [-1.5, -2.5, 3.8], lowest: 0.95 * Math.PI, halfView: { wide: 0.235, high: 0.19 } };
+const CAMERA = {
+  home: [-1.5, -2.5, 3.8],
+  halfView: { wide: 0.22, high: 0.19 },
+  freedom: { enablePan: true, maxTargetRadius: 1, minDistance: 0.6, maxPolarAngle: 0.95 * Math.PI },
+};
 const REACH = { mouse: 16, touch: 26 }; // pixels from a marker's centre
 const LABEL = "The body in 3D. Arrow keys turn the view. To move about the body, use the list of modules.";
 
@@ -54,7 +58,7 @@ export class Bench {
 
   show(view) {
     this.#view = view;
-    this.#framing.fit(extentOf(view).extent, view.brick);
+    this.#framing.fit(outermost(view), view.brick);
     this.#point();
     this.#rebuild();
   }

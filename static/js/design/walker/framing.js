@@ -6,7 +6,7 @@ import { wantsStillness } from "../../studies/locomotion/playback.js";
 
 const ROOM = 1.12; // around a body that has just been framed
 const SMALLEST_RADIUS = 4.2; // bricks
-const SQUAT = 0.8; // a body seldom reaches the corners of its box
+const EMPTIEST = 0.7; // a body that has shrunk further is framed anew
 const GLIDE_MS = 280;
 
 export class Framing {
@@ -14,12 +14,12 @@ export class Framing {
   #since = -Infinity;
   target;
 
-  fit(extent, brick) {
-    const { center, radius } = extent.getBoundingSphere(new THREE.Sphere());
-    const wanted = { centre: center, radius: Math.max(ROOM * SQUAT * radius, SMALLEST_RADIUS * brick) };
+  fit(points, brick) {
+    const { center, radius } = new THREE.Sphere().setFromPoints(points);
+    const wanted = { centre: center, radius: Math.max(ROOM * radius, SMALLEST_RADIUS * brick) };
     const held = this.target;
-    const reach = held && center.distanceTo(held.centre) + SQUAT * radius;
-    if (held && reach <= held.radius && wanted.radius > 0.7 * held.radius) return;
+    const holdsAll = held && points.every((point) => point.distanceTo(held.centre) <= held.radius);
+    if (holdsAll && wanted.radius > EMPTIEST * held.radius) return;
     this.#from = held && this.now();
     this.#since = held && !wantsStillness() ? performance.now() : -Infinity;
     this.target = wanted;

@@ -7,11 +7,12 @@ import { createGround } from "../../studies/locomotion/scene/ground.js";
 import { createLights } from "../../studies/locomotion/scene/lights.js";
 import { release } from "../../studies/locomotion/scene/renderer.js";
 import { Skeleton } from "../../studies/locomotion/scene/skeleton.js";
-import { isWithin } from "./spots.js";
+import { isFree, isWithin } from "./spots.js";
 
 const SIGHT = 4; // in radii
 const SHADOW_PIXELS = 1024;
-const MARKER_GAP = 0.7; // from a slot to its marker, in bricks
+// From a slot to its marker, in bricks. The core is tall enough to hide a nearer one.
+const MARKER_GAP = { ofCore: 0.7, other: 0.45 };
 const RIM = 0.006; // metres
 // Only a hint of each shape, in bricks: across, across and outward.
 const GHOSTS = { brick: [0.95, 0.95, 1], hinge: [0.5, 0.5, 1], sideways: [0.5, 0.5, 1], sensor: [0.6, 0.6, 0.2] };
@@ -20,14 +21,16 @@ const vector = (values) => new THREE.Vector3(...values);
 const boundsOf = ({ centre, size }) => new THREE.Box3().setFromCenterAndSize(vector(centre), vector(size));
 
 /** Where a free slot is pointed at. */
-export const markerOf = ({ mount, outward }, { brick }) => vector(mount).addScaledVector(vector(outward), MARKER_GAP * brick);
-
-export function extentOf(view) {
-  const extent = view.boxes.map(boundsOf).reduce((all, each) => all.union(each));
-  const floor = extent.min.z;
-  for (const spot of view.spots) if (spot.mount) extent.expandByPoint(markerOf(spot, view));
-  return { extent, floor };
+export function markerOf({ path, mount, outward }, { brick }) {
+  const gap = path.length === 1 ? MARKER_GAP.ofCore : MARKER_GAP.other;
+  return vector(mount).addScaledVector(vector(outward), gap * brick);
 }
+
+/** Points that must be in view. */
+export const outermost = (view) => [
+  ...view.boxes.map(boundsOf).flatMap(({ min, max }) => [min, max]),
+  ...view.spots.filter(isFree).map((spot) => markerOf(spot, view)),
+];
 
 /** As in a replay, the world moves and scales so that what is framed fills the unit sphere. */
 export function createModel(view, radius, colour) {
@@ -35,7 +38,7 @@ export function createModel(view, radius, colour) {
   const body = createBody(view.boxes, skeleton, colour);
   const ground = createGround({}, SIGHT * radius, colour);
   const floor = new THREE.Group().add(ground.mesh);
-  floor.position.z = extentOf(view).floor - RIM;
+  floor.position.z = Math.min(...view.boxes.map((box) => boundsOf(box).min.z)) - RIM;
   const land = new THREE.Group().add(skeleton.root, floor);
   const scene = new THREE.Scene().add(land, ...createLights(1, SHADOW_PIXELS).parts);
   scene.background = colour("sky");

@@ -16,8 +16,8 @@ export function zoomButtons({ zoomIn, zoomOut }) {
   return html("div", { class: "walker-zoom" }, zoom("Zoom in", "+", zoomIn), zoom("Zoom out", "−", zoomOut));
 }
 
-/** `lowest` is how far down from overhead it can go, in radians. */
-export function createCamera(canvas, onChange, { home = HOME, lowest = 0.47 * Math.PI, halfView = HALF_VIEW } = {}) {
+/** `freedom` overrides the limits of its OrbitControls. */
+export function createCamera(canvas, onChange, { home = HOME, halfView = HALF_VIEW, freedom } = {}) {
   const camera = new THREE.PerspectiveCamera(30, 1, 0.3, 40);
   camera.up.set(0, 0, 1);
   camera.position.set(...home);
@@ -25,7 +25,7 @@ export function createCamera(canvas, onChange, { home = HOME, lowest = 0.47 * Ma
   // A plain wheel scrolls the page. With Ctrl, which is also how a pinch arrives, it zooms.
   canvas.addEventListener("wheel", (event) => event.ctrlKey || event.stopImmediatePropagation(), { passive: true });
   const controls = new OrbitControls(camera, canvas);
-  Object.assign(controls, { enablePan: false, minDistance: 2, maxDistance: 14, maxPolarAngle: lowest });
+  Object.assign(controls, { enablePan: false, minDistance: 2, maxDistance: 14, maxPolarAngle: 0.47 * Math.PI }, freedom);
   controls.addEventListener("change", onChange);
   canvas.style.touchAction = "pan-y";
 
