@@ -7,12 +7,11 @@ from functools import cached_property
 from django.utils.text import slugify
 
 from ..lab.analysis import arms, figures, verdicts
-from ..lab.analysis.crossing import lowered
 from ..lab.analysis.verdicts import ClaimResult, Verdict
 from ..lab.core.claims import Arm, Panel
 from ..lab.core.records import Json
 from ..lab.core.results import Results
-from ..lab.core.words import listed
+from ..lab.core.words import listed, lowered
 
 
 @dataclass(frozen=True)

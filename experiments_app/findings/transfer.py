@@ -139,7 +139,7 @@ class TransferPage:
         change = notation.within(*cell.change).replace("-", "−")
         reading = f" {words.reading(cell)}" if self.matrix.is_final else ""
         if cell.test.is_significant:
-            reading = f" Holm p {words.equal_to(cell.test.p_holm)}."
+            reading = f" Holm {notation.stated_p(cell.test.p_holm)}."
         return (
             f"Of {counted(cell.n, 'champion')}, {lower:,} did worse and {higher:,} better. "
             f"The median change is {f'{change} {self.matrix.metric.unit}'.strip()}.{reading}"

@@ -92,9 +92,8 @@ def _figure(grid: Grid, shown: Sequence[Elite], main: Metric, ends: tuple[float,
 
 def _axis(axis: Axis, shown: Sequence[Elite]) -> Json:
     metric = axis.metric
-    title = f"{metric.label} ({metric.unit})" if metric.unit else metric.label
     marks = {"labels": axis.labels(shown)} if axis.is_count else {"ticks": axis.ticks(shown)}
-    return {"title": title, "help": metric.help, "bins": axis.bins, **marks}
+    return {"title": style.axis_title(metric), "help": metric.help, "bins": axis.bins, **marks}
 
 
 def _fact(metric: Metric, value: float | None) -> str:

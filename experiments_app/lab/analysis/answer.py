@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..core.records import Metric
-from ..core.words import counted, listed, quantity
-from . import notation
+from ..core.words import counted, either, listed, lowered, quantity
 from .basis import unlike
-from .crossing import lowered
 from .effects import TOO_FEW, Effects, Term
+from .notation import stated_p
 from .runs import ALPHA
 from .statistics import Comparison, Group, runs_needed
 
@@ -54,34 +53,25 @@ def _of_factors(effects: Effects) -> list[str]:
     return sentences
 
 
-def either(items: Sequence[str]) -> str:
-    return " or ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def _p(value: float) -> str:
-    text = notation.p_value(value)
-    return f"p {text}" if text.startswith("<") else f"p = {text}"
-
-
 def _means(term: Term, metric: Metric) -> str:
     high, low = (
         f"{quantity(term.means[place], metric)} with {term.factors[0].phrase(int(place))}"
         for place in (np.argmax(term.means), np.argmin(term.means))
     )
     means = f"{high} and {low}" if term.df == 1 else f"from {low} to {high}"
-    return f"{means} ({_p(term.p_holm)})"
+    return f"{means} ({stated_p(term.p_holm)})"
 
 
 def _joint(term: Term, metric: str) -> str:
     *others, last = (factor.noun for factor in term.factors)
     subject = f"The effect of {last} on {metric} depended on {listed(others)}"
-    return f"{subject}{' together' if len(others) > 1 else ''} ({_p(term.p_holm)})."
+    return f"{subject}{' together' if len(others) > 1 else ''} ({stated_p(term.p_holm)})."
 
 
 def _nearest(effects: Effects) -> str:
     term = min(effects.terms, key=lambda each: each.p)
     if len(effects.terms) > 1 and term.p < ALPHA:
-        return f"{term.label} came nearest ({_p(term.p_holm)} after correcting)."
+        return f"{term.label} came nearest ({stated_p(term.p_holm)} after correcting)."
     return "That does not show that there is none: more replicates can find a smaller one."
 
 
@@ -128,7 +118,7 @@ def _ranking(metric: Metric, best: Group, level: str, tests: Sequence[Comparison
         yield f"It is significantly above {share} {len(own)} others."
         return
     others = [
-        f"“{group.name}” ({quantity(group.median.value, metric)}, {_p(test.p_holm)})"
+        f"“{group.name}” ({quantity(group.median.value, metric)}, {stated_p(test.p_holm)})"
         for group, test in beaten.items()
     ]
     rest = f", but not {counted(len(own) - len(beaten), 'other')}" if len(own) > len(beaten) else ""

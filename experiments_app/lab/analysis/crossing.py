@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.results import Results
 from ..core.settings import Settings, extras
-from ..core.words import listed
+from ..core.words import listed, lowered
 from ..definition.factors import level_names, level_texts
 from .runs import Floats
 
@@ -56,12 +56,6 @@ class Factor:
     def noun(self) -> str:
         """Its label within a sentence."""
         return lowered(self.label)
-
-
-def lowered(text: str) -> str:
-    """With a small first letter, unless it starts with a name such as "CPG" or "MuJoCo"."""
-    first, space, rest = text.partition(" ")
-    return f"{first.lower() if first[1:] == first[1:].lower() else first}{space}{rest}"
 
 
 def factors_of(results: Results) -> list[Factor]:

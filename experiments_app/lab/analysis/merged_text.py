@@ -9,8 +9,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from .answer import either
-from .crossing import Factor, cells_of, lowered
+from ..core.words import either, lowered
+from .crossing import Factor, cells_of
 
 T = TypeVar("T", bound=Hashable)
 

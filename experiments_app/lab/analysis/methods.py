@@ -7,10 +7,10 @@ from math import prod
 from re import split
 
 from ..core.results import Results
-from ..core.words import counted, listed
+from ..core.words import counted, listed, lowered
 from ..files.sources import Source, as_results
 from . import versions
-from .crossing import Factor, factors_of, is_more_than_a_pair, label_of, lowered
+from .crossing import Factor, factors_of, is_more_than_a_pair, label_of
 from .merged_text import in_order, merged
 from .runs import finished, left_out
 

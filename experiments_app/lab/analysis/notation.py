@@ -34,6 +34,11 @@ def p_value(p: float) -> str:
     return f"< {ALPHA}" if p < ALPHA <= float(text) else text
 
 
+def stated_p(p: float) -> str:
+    text = p_value(p)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
 def even_format(numbers: Sequence[float]) -> str:
     """One format for a column: three significant digits of a typical number, less shared zeros."""
     sizes = [abs(each) for each in numbers if each] or [1]

@@ -14,10 +14,11 @@ import numpy as np
 
 from ..core.records import Metric
 from ..core.results import RunResult
-from ..core.words import listed
+from ..core.words import listed, number
 from ..files.sources import Source, as_results
 from . import versions
 from .basis import Basis, unlike
+from .notation import stated_p
 from .rank_tests import rank_sum
 from .runs import ALPHA, Floats, final_values, find_metric, left_out
 
@@ -81,6 +82,9 @@ class Group:
         used, values = final_values(runs, key)
         return cls(name, used, values, left_out(runs, used), basis)
 
+    def __repr__(self) -> str:
+        return f"<Group {self.name!r}: n = {self.n}, median {number(self.median.value)}>"
+
     @cached_property
     def software(self) -> frozenset[tuple[str, str]]:
         """Every name and version that made one of its runs."""
@@ -122,6 +126,11 @@ class Comparison:
     family: int  # the number of tests that Holm's correction covers
     best_p_holm: float  # what `p_holm` would be if no two groups overlapped
 
+    def __repr__(self) -> str:
+        names = f"{self.first.name!r} against {self.second.name!r}"
+        found = f"δ = {number(self.effect.value)}, Holm {stated_p(self.p_holm)}"
+        return f"<Comparison of {names}: {found}>"
+
     @cached_property
     def effect(self) -> Estimate:
         """Cliff's delta with its 95% interval: +1 if every first run beats every second run."""
@@ -154,7 +163,7 @@ class Comparison:
     def mark(self) -> str:
         if not self.testable:
             return "not tested" if self.unlike else "too few runs"
-        return next((stars for level, stars in STARS.items() if self.p_holm < level), "n.s.")
+        return stars_for(self.p_holm) or "n.s."
 
     @property
     def reading(self) -> str:
@@ -218,6 +227,10 @@ def _lowest_share(observed: float, m: int, n: int) -> float:
         return observed - share - Z * sqrt(variance)
 
     return brentq(excess, 0, min(observed, 1 - 1e-12)) if observed else 0.0
+
+
+def stars_for(p: float) -> str:
+    return next((stars for level, stars in STARS.items() if p < level), "")
 
 
 def holm(p: Floats) -> Floats:

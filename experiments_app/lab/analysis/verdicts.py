@@ -33,6 +33,7 @@ from ..core.words import counted, listed, number
 from ..files.sources import Source, as_results
 from . import notation
 from .arms import Match, match_arms
+from .notation import stated_p
 from .overtaking import Moment, arrivals, overtaking
 from .rank_tests import signed_rank
 from .runs import ALPHA, Floats, aligned, find_metric, finished
@@ -184,15 +185,12 @@ def _directed(finding: Finding, direction: float, significant: bool, evidence: s
     return replace(finding, reason=f"{evidence}. {leaning}.")
 
 
-def _p(p: float) -> str:
-    text = notation.p_value(p)
-    return f"p {text}" if text.startswith("<") else f"p = {text}"
-
-
 def _evidence(test: Comparison) -> str:
     sizes = f"n = {test.first.n:,} and {test.second.n:,}"
-    corrected = f" (Holm {_p(test.p_holm)} over {test.family} parts)" if test.family > 1 else ""
-    return f"{_p(test.p)}{corrected}, δ = {notation.effect(*test.effect)}, {sizes}"
+    corrected = (
+        f" (Holm {stated_p(test.p_holm)} over {test.family} parts)" if test.family > 1 else ""
+    )
+    return f"{stated_p(test.p)}{corrected}, δ = {notation.effect(*test.effect)}, {sizes}"
 
 
 def _centre(group: Group, match: Match) -> str:
@@ -282,7 +280,9 @@ def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
     rates = np.diff(table) / np.diff(marks)
     gains: Floats = rates[:, 0] - rates[:, 1] if middle else rates[:, 0]
     direction, p = signed_rank(gains)
-    evidence = f"{_p(p)} (signed-rank); so in {(gains > 0).sum():,} of {counted(len(gains), 'run')}"
+    evidence = (
+        f"{stated_p(p)} (signed-rank); so in {(gains > 0).sum():,} of {counted(len(gains), 'run')}"
+    )
     return _directed(finding, direction, p < ALPHA, evidence)
 
 

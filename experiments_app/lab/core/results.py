@@ -1,5 +1,6 @@
 """An experiment's results as analysis takes them, whether from the database or a notebook."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -14,6 +15,7 @@ from pydantic_core import to_jsonable_python
 from .records import Individual, Metric, Sample
 from .settings import Settings
 from .study import Study
+from .words import counted
 
 COUNTERS = ("generation", "robots", "trials", "champion")
 
@@ -33,6 +35,10 @@ class History:
 
     columns: tuple[str, ...] = COUNTERS
     values: NDArray[np.float64] = field(default_factory=lambda: np.empty((0, len(COUNTERS))))
+
+    def __repr__(self) -> str:
+        metrics = counted(len(self.columns) - len(COUNTERS), "metric")
+        return f"<History: {counted(len(self), 'sample')} of {metrics}>"
 
     def __len__(self) -> int:
         return len(self.values)
@@ -74,7 +80,10 @@ class RunResult:
     software: Mapping[str, str] = field(default_factory=dict)  # name → version
     id: int = 0  # what a click on one of its points opens
     # By number. A site leaves them in its database.
-    robots: Mapping[int, Kept] = field(default_factory=dict, repr=False, compare=False)
+    robots: Mapping[int, Kept] = field(default_factory=dict, compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.replicate}: {self.status}, {counted(self.generations, 'generation')}>"
 
     @property
     def champion(self) -> int | None:
@@ -90,6 +99,9 @@ class ConditionResult:
     runs: Sequence[RunResult]
     # The champions of its finished runs by run id, fetched only if a claim needs them.
     champions: Callable[[], Mapping[int, Individual]] = dict
+
+    def __repr__(self) -> str:
+        return f"<Condition {self.name!r}: {counted(len(self.runs), 'run')}>"
 
     @classmethod
     def with_robots(cls, name: str, settings: Settings, runs: Sequence[RunResult]) -> Self:
@@ -118,6 +130,12 @@ class Results:
     study: Study[Any]
     seed: int | None  # None where the runs of several experiments are pooled
     conditions: Sequence[ConditionResult]
+
+    def __repr__(self) -> str:
+        counts = Counter(run.status for each in self.conditions for run in each.runs)
+        runs = ", ".join(counted(count, f"{status} run") for status, count in counts.items())
+        names = ", ".join(repr(each.name) for each in self.conditions)
+        return f"<Results of {self.name!r} ({self.study.name}): {runs or 'no runs'} in {names}>"
 
     @cached_property
     def differences(self) -> dict[str, list[Any]]:

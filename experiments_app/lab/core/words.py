@@ -42,5 +42,15 @@ def duration(seconds: float) -> str:
     return f"{seconds / 86400:,.0f} days"
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def either(items: Sequence[str]) -> str:
+    return listed(items, "or")
+
+
+def lowered(text: str) -> str:
+    """With a small first letter, unless it starts with a name such as "CPG" or "MuJoCo"."""
+    first, space, rest = text.partition(" ")
+    return f"{first.lower() if first[1:] == first[1:].lower() else first}{space}{rest}"

@@ -180,3 +180,10 @@ def test_a_table_in_several_floats_loses_no_cell():
     latex = Table("large", "Large.", columns, rows).latex()
     assert latex.count(r"\begin{table*}") >= 4 and latex.count(r"\label") == 1
     assert sorted(map(int, re.findall(r"\$(\d+)\$", latex))) == list(range(20 * 49))
+
+
+def test_a_panel_s_name_is_text_and_not_markup():
+    name = "mass <1 & grip >2"
+    figure = style.with_meta(style.empty("Time", "Speed", "Nothing yet."), panel=name)
+    assert lab.figures.caption(figure).startswith(name)
+    assert f">{name}<" in unescape(figure_file(figure, "svg").decode())

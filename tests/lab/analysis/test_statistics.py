@@ -11,7 +11,7 @@ from experiments_app.lab.analysis import statistics
 from experiments_app.lab.analysis.statistics import Group, groups, holm, pairwise
 from experiments_app.lab.core.errors import InputError
 from experiments_app.lab.core.results import Status
-from tests.lab.analysis.made_up import ending, results, run
+from tests.lab.analysis.made_up import ending, many, results, run
 
 quick = settings(max_examples=40, deadline=None, derandomize=True)
 samples = st.lists(st.integers(0, 12), min_size=5, max_size=12)
@@ -159,3 +159,12 @@ def test_an_unknown_metric_is_refused_with_the_known_ones():
 @pytest.mark.parametrize(("conditions", "needed"), [(1, 1), (2, 4), (3, 5), (8, 7), (100, 11)])
 def test_more_conditions_need_more_replicates(conditions, needed):
     assert statistics.replicates_needed(conditions) == needed
+
+
+def test_results_and_their_tests_print_in_a_line():
+    found = many(2, 30, 200)
+    (test,) = pairwise(groups(found, "speed"))
+    condition = found.conditions[0]
+    for each in (found, condition, condition.runs[0], condition.runs[0].history, test.first, test):
+        assert len(repr(each)) < 120
+    assert "Holm p" in repr(test)

@@ -8,7 +8,7 @@ from ...core.film import Film
 from ...core.records import Json, Metric
 from ...core.settings import Settings
 from ...core.study import Study
-from ...core.words import UNDEFINED, listed
+from ...core.words import UNDEFINED, listed, lowered
 from ...files.sources import Source, as_results
 from .. import notation
 from . import style
@@ -50,7 +50,7 @@ def gallery(results: Source, *, artefacts: Collection[tuple[int, int]] = ()) -> 
             cells.append(Cell(study.picture(condition.settings, robot), label, value, opens))
         drawn.append(Shelf(condition.name, cells, style.axis_title(metric)))
 
-    measures = list(dict.fromkeys(style.in_a_sentence(shelf.quantity) for shelf in drawn))
+    measures = list(dict.fromkeys(lowered(shelf.quantity) for shelf in drawn))
     notes = [f"Under each run's champion: {listed(measures)}."]
     if len(values) < (every := sum(len(ranked) for _, _, ranked in found)):
         notes.append(f"Showing the best of each condition: {len(values)} of {every:,}.")

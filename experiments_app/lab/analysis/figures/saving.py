@@ -9,11 +9,12 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.records import Json
+from ...core.words import lowered
 from ...files.spreadsheets import for_excel
 from ..latex import text as latex
 from .data import axis_title, figure_csv, shade_title
 from .limits import check_size
-from .style import in_a_sentence, title_of, whole
+from .style import title_of, whole
 
 SUFFIXES = ("pdf", "svg", "png", "tex", "csv")
 MILLIMETRES = {1: 84, 2: 174}  # by columns
@@ -73,11 +74,11 @@ def subject(figure: Json) -> str:
     if "subject" in meta:
         return whole(meta["subject"])
     x, y = (axis_title(layout, letter) for letter in "xy")
-    words = " against ".join(filter(None, [y, in_a_sentence(x)]))
+    words = " against ".join(filter(None, [y, lowered(x)]))
     if any(trace.get("type") == "heatmap" for trace in figure["data"]) and shade_title(figure):
-        axes = " and ".join(map(in_a_sentence, filter(None, [x, y])))
+        axes = " and ".join(map(lowered, filter(None, [x, y])))
         words = " by ".join(filter(None, [shade_title(figure), axes]))
-    return ": ".join(filter(None, [whole(meta.get("panel", "")), words]))
+    return ": ".join(filter(None, [meta.get("panel", ""), words]))
 
 
 def caption(figure: Json) -> str:

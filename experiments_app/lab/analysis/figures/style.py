@@ -104,10 +104,6 @@ def axis_title(metric: Metric) -> str:
     return f"{metric.label} ({metric.unit})" if metric.unit else metric.label
 
 
-def in_a_sentence(title: str) -> str:
-    return title[0].lower() + title[1:] if title[1:2].islower() else title
-
-
 def hover_value(metric: Metric, variable: str) -> str:
     return f"{plain(metric.label)}: %{{{variable}:,.4~r}} {plain(metric.unit)}"
 

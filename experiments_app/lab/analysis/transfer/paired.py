@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runs import ALPHA, Floats
-from ..statistics import FEWEST_PAIRS, STARS, Estimate, holm
+from ..statistics import FEWEST_PAIRS, Estimate, holm, stars_for
 
 MOST_EXACT = 200  # pairs; beyond, the normal approximation is as good
 
@@ -27,7 +27,7 @@ class PairedTest(NamedTuple):
 
     @property
     def stars(self) -> str:
-        return next((stars for level, stars in STARS.items() if self.p_holm < level), "")
+        return stars_for(self.p_holm)
 
 
 def paired_tests(changes: Sequence[Floats]) -> list[PairedTest]:

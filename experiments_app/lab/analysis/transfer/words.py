@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import isnan
 
-from ...core.words import UNDEFINED, counted, listed, number, quantity
+from ...core.words import UNDEFINED, counted, listed, lowered, number, quantity
 from ...transfer.plan import left_out_notes
 from .. import notation
 from ..runs import ALPHA
@@ -51,7 +51,7 @@ def summary(matrix: Matrix) -> str:
     if not matrix.is_final:
         return ""
     if not cells:
-        return f"No champion has a {metric.lower()} both as it evolved and under a change."
+        return f"No champion has a {lowered(metric)} both as it evolved and under a change."
     if not any(cell.test.is_within_reach for cell in cells):
         return f"{_largest(matrix, cells)} {_too_few(cells)}"
     # The row of all champions has the most to go on, and in a matrix of one row, that is it.
@@ -63,10 +63,10 @@ def summary(matrix: Matrix) -> str:
         falls = sum(map(_falls, significant))
         rises = f", and rises in {len(significant) - falls:,}" if falls < len(significant) else ""
         sentences.append(
-            f"By condition, {metric.lower()} falls significantly in {falls:,} of "
+            f"By condition, {lowered(metric)} falls significantly in {falls:,} of "
             f"{counted(len(own), 'changed cell')}{rises}."
             if significant
-            else f"No single condition's {metric.lower()} changes significantly."
+            else f"No single condition's {lowered(metric)} changes significantly."
         )
         sentences += [_largest(matrix, significant)] if significant else []
     elif len(matrix.rows) > 1:
@@ -80,7 +80,7 @@ def _overall(metric: str, row: Sequence[Cell]) -> str:
     found = sorted((c for c in cells if c.test.is_significant), key=lambda c: -abs(c.strength))
     falls, rises = [c for c in found if _falls(c)], [c for c in found if not _falls(c)]
     if not found:
-        return f"Over all champions, no scenario changes {metric.lower()} significantly."
+        return f"Over all champions, no scenario changes {lowered(metric)} significantly."
     parts = [
         f"{verb} on {_named([f'“{c.scenario}” ({change(c)})' for c in those])}"
         for verb, those in (("falls", falls), ("rises", rises))
@@ -88,7 +88,7 @@ def _overall(metric: str, row: Sequence[Cell]) -> str:
     ]
     rest = [f"“{cell.scenario}”" for cell in cells if cell not in found]
     ending = f" No change is established on {_named(rest)}." if rest else ""
-    return f"The champions' {metric.lower()} {', and '.join(parts)}.{ending}"
+    return f"The champions' {lowered(metric)} {', and '.join(parts)}.{ending}"
 
 
 def _named(items: Sequence[str]) -> str:
@@ -100,15 +100,11 @@ def _named(items: Sequence[str]) -> str:
 def _largest(matrix: Matrix, cells: Sequence[Cell]) -> str:
     cell = max(cells, key=lambda cell: (not cell.is_pooled, abs(cell.strength)))
     before, after = number(cell.median_before), quantity(cell.median, matrix.metric)
-    p = f", Holm p {equal_to(cell.test.p_holm)}" if cell.test.is_significant else ""
+    p = f", Holm {notation.stated_p(cell.test.p_holm)}" if cell.test.is_significant else ""
     return (
         f"The largest change is for “{cell.condition}” tested on “{cell.scenario}”: "
         f"{change(cell)} (medians {before} and {after}{p})."
     )
-
-
-def equal_to(p: float) -> str:
-    return text if (text := notation.p_value(p)).startswith("<") else f"= {text}"
 
 
 def _too_few(cells: Sequence[Cell]) -> str:
@@ -123,7 +119,7 @@ def repetition(matrix: Matrix) -> tuple[bool, str]:
     """Whether the champions, tried as they evolved, gave what their runs had measured."""
     tested = [champion for champion in matrix.result.champions if champion.trials]
     others = sum(each.trials[0].metrics != each.stored for each in tested)
-    metric = matrix.metric.label.lower()
+    metric = lowered(matrix.metric.label)
     if not others:
         return True, f"As evolved, each champion repeats its stored {metric} exactly."
     return False, (
@@ -159,7 +155,7 @@ def _of_the_study(matrix: Matrix) -> Iterator[str]:
 
 def _own_settings(matrix: Matrix) -> Iterator[str]:
     if len(matrix.own_rows) > 1 and not matrix.pooled_row:
-        metric = matrix.metric.label.lower()
+        metric = lowered(matrix.metric.label)
         yield f"The conditions' {metric} is on unlike scales, so compare only along a row."
 
 

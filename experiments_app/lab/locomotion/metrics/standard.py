@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from ...core.records import Individual, Metric
+from ...core.words import lowered
 from ..body.descriptors import descriptors
 from ..body.measures import measures
 from ..body.modules import Body
@@ -69,8 +70,7 @@ def body_metrics(body: Body) -> dict[str, float]:
 
 def averaged(metric: Metric) -> Metric:
     """The sample metric that is a robot metric's mean over the population."""
-    label = f"Mean {metric.label[:1].lower()}{metric.label[1:]}"
-    return Metric(f"{metric.key}_mean", label, metric.unit, metric.help)
+    return Metric(f"{metric.key}_mean", f"Mean {lowered(metric.label)}", metric.unit, metric.help)
 
 
 _SPEED, *_OTHERS = _AVERAGED

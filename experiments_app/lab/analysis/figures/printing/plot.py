@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from ....core.records import Json
+from ..style import plain
 
 _OTHER_WAY = {
     one: other
@@ -65,7 +66,7 @@ def _plot(figure: Json, suffix: str) -> Plot:
     traces = own(figure["data"], "xaxis")
     return Plot(
         suffix,
-        titles[0]["text"] if titles else layout.get("meta", {}).get("panel", ""),
+        titles[0]["text"] if titles else plain(layout.get("meta", {}).get("panel", "")),
         layout.get(f"xaxis{suffix}", {}),
         layout.get(f"yaxis{suffix}", {}),
         traces,
