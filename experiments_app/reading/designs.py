@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ..access import visible_to
+from ..execution.estimates import Estimates
 from ..lab import catalog
 from ..lab.core.errors import InputError
 from ..lab.core.parts import naming_plug_ins
@@ -30,11 +31,11 @@ def design_json(design: Design, view: Json) -> Json:
 
 
 def _offers(design: Design) -> Iterator[Json]:
-    study = catalog.study(design.study_name)
+    study, estimates = catalog.study(design.study_name), Estimates()
     for kind, (label, summary, values, obstacle) in design.editor.sequels(design.document).items():
         if not obstacle:
             try:
-                cost = study.estimate(study.settings_model.parse(values))
+                cost = estimates.of_run(study, study.settings_model.parse(values))
                 summary += f"\nAbout {duration(cost)} of CPU."
             except InputError as error:
                 obstacle = str(error)

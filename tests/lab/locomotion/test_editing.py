@@ -215,3 +215,14 @@ def test_a_body_opens_even_if_its_gait_or_settings_cannot_be_used():
     assert document["settings"] == {"engine": "mujoco", "terrain": "rough"}
     assert ["absent" in notes[0], "friction" in notes[1]] == [True, True]
     assert speed(document) is not None
+
+
+def test_named_hinges_keep_their_names_through_edits_and_learning():
+    document = start("robogen-gecko") | {"ids": list("abcdef")}
+    document = edited(document, "add", FRONT, piece="brick")
+    brief = {"generations": 1, "learning_trials": 2, "trial_seconds": 1}
+    definition = walkers(**EDITOR.sequels(document)["learn"].settings | brief)
+    champion = lab.run(definition).champions()[0]
+    taught = EDITOR.of_robot(definition.conditions[0].settings, champion).document
+    assert gait(edited(document, "gait", source=taught)) == gait(taught)
+    assert taught["ids"] == list("abcdef")

@@ -11,7 +11,6 @@ from ..body.phenotype import Phenotype
 from ..controllers.controller import Controller
 from ..controllers.genes import carried_over
 from ..design import Design
-from ..encodings.tree.given import LONGEST_ID
 from ..formats.walker_file import WalkerFile, from_document, to_document, write_walker
 from ..settings import LEARNING, LocomotionSettings
 from ..showing.files import evaluation_keys
@@ -38,9 +37,7 @@ class Sketch:
             name = file.controller if _has_gait(file) else ""
         except InputError as error:
             name, notes = "", [f"Its gait was left out: {error}."]
-        ids = file.walker.hinge_ids
-        are_plain = all(isinstance(id, int | str) and len(str(id)) <= LONGEST_ID for id in ids)
-        walker = replace(file.walker, notes=(), hinge_ids=ids if are_plain else ())
+        walker = replace(file.walker, notes=())
         if not name:
             walker = replace(walker, parameters=(), connections=())
         conditions, left_out = _usable(QUICKEST | file.settings, walker, name)

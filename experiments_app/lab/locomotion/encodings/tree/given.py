@@ -14,7 +14,6 @@ from ...body.phenotype import Phenotype
 from ...formats.walker_file import WalkerFile, from_document, read_our_file, to_document
 
 MAX_ROBOTS = 500
-LONGEST_ID = 40
 
 
 @lru_cache(maxsize=8)  # a run's settings are read for every job
