@@ -225,4 +225,5 @@ def test_named_hinges_keep_their_names_through_edits_and_learning():
     champion = lab.run(definition).champions()[0]
     taught = EDITOR.of_robot(definition.conditions[0].settings, champion).document
     assert gait(edited(document, "gait", source=taught)) == gait(taught)
-    assert taught["ids"] == list("abcdef")
+    assert taught["ids"] == document["ids"]
+    assert set(taught["ids"]) == set("abcdef")
