@@ -1,7 +1,6 @@
 """What `lab.load` and `lab.run` return."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
@@ -10,7 +9,6 @@ from ..analysis.effects import effects
 from ..core.errors import InputError
 from ..core.results import ConditionResult, Results, RunResult, Status
 from ..core.transferring import TransferResult
-from ..core.words import counted
 from ..files.sources import Source, with_transfers
 from .robot import EvolvedRobot, Home
 from .simulation import as_typed
@@ -40,12 +38,6 @@ class ExperimentResults(Results):
     def of(cls, results: Results, transfers: Sequence[TransferResult] = ()) -> Self:
         given = {each.name: getattr(results, each.name) for each in fields(Results)}
         return cls(**given, _transfers=transfers)
-
-    def __repr__(self) -> str:
-        counts = Counter(run.status for each in self.conditions for run in each.runs)
-        runs = ", ".join(counted(count, f"{status} run") for status, count in counts.items())
-        names = ", ".join(repr(each.name) for each in self.conditions)
-        return f"<Results of {self.name!r} ({self.study.name}): {runs or 'no runs'} in {names}>"
 
     def champions(self, condition: str | None = None) -> list[EvolvedRobot]:
         """The best robot of each finished run, in the order of runs.csv.

@@ -1,4 +1,4 @@
-"""What an archive holds: a zip of JSON. docs/sharing.md describes it.
+"""What an archive holds: a zip of JSON. docs/files.md describes it.
 
 Raise `VERSION` with any change to these rows, and go on reading the older ones.
 """
