@@ -139,3 +139,11 @@ def test_a_design_survives_its_file(data):
     assert Definition.from_toml(text) == Definition.stored(tomllib.loads(text)) == definition
     assert tomllib.loads(text)["factors"] == factors
     assert [row["name"] for row in definition.to_dict()["conditions"]] == [r["name"] for r in rows]
+
+
+def test_levels_are_written_as_typed_although_a_map_adds_to_them():
+    a_map = {"selection": "map-elites", "map_x": "balance"}
+    typed = design({"metrics": [[], ["contacts"]]}, settings=a_map)
+    again = Definition.from_toml(typed.to_toml())
+    assert again == typed
+    assert again.run_seed(0, 1) == typed.run_seed(0, 1)

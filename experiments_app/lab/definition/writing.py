@@ -101,11 +101,13 @@ def _beyond(row: _Row, cell: Condition, values: Json) -> Json:
 def _levels(
     key: str, factors: Factors, conditions: Sequence[Condition], values: dict[str, Json]
 ) -> list[Any]:
-    """As the cells' settings hold them, since a blind link has changed those."""
-    firsts = (
-        next(each for each in conditions if each.levels[key] == level) for level in factors[key]
-    )
-    return [values[each.name].get(key, each.levels[key]) for each in firsts]
+    """Texts are as the cells' settings hold them, since a blind link has changed those."""
+
+    def held(text: str) -> Any:
+        first = next(each for each in conditions if each.levels[key] == text)
+        return values[first.name].get(key, text)
+
+    return [held(level) if isinstance(level, str) else level for level in factors[key]]
 
 
 def _commonest(values: list[Any]) -> Any:
