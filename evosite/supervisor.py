@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -19,6 +20,7 @@ from filelock import FileLock
 logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 8  # for a worker to commit the job in hand
+KILL_SECONDS = 2
 RESTART_SECONDS = 1  # the least time between two starts of one child
 
 
@@ -104,4 +106,6 @@ class Supervisor:
         except (subprocess.TimeoutExpired, KeyboardInterrupt):
             for child in self._children:
                 child.process.kill()
-                child.process.wait()
+                # An interrupt within `poll` can leave its lock held, and `wait` would never return.
+                with suppress(subprocess.TimeoutExpired):
+                    child.process.wait(KILL_SECONDS)
