@@ -10,7 +10,6 @@ import orjson
 from ....core.errors import InputError
 from ....core.text_files import file_text, read_json
 from ...body.modules import cells
-from ...body.phenotype import Phenotype
 from ...formats.walker_file import WalkerFile, from_document, read_our_file, to_document
 
 MAX_ROBOTS = 500
@@ -52,15 +51,12 @@ def _checked(file: WalkerFile) -> WalkerFile:
         raise InputError("this body has two modules in one cell, which a tree never has")
     if file.walker.is_ruled_out:
         raise InputError("parts of this body overlap at rest, so it would get no fitness")
-    return replace(file, walker=with_numbered_hinges(file.walker))
-
-
-def with_numbered_hinges(walker: Phenotype) -> Phenotype:
-    """Every descendant's genome stores the ids, and a blind link shows genomes."""
-    return replace(walker, hinge_ids=tuple(map(_as_number, walker.hinge_ids)))
+    ids = tuple(map(_as_number, file.walker.hinge_ids))
+    return replace(file, walker=replace(file.walker, hinge_ids=ids))
 
 
 def _as_number(hinge_id: Hashable) -> Hashable:
+    """Every descendant's genome stores the id, and a blind link shows genomes."""
     if not isinstance(hinge_id, str):
         return hinge_id
     return int.from_bytes(blake2b(hinge_id.encode(), digest_size=6).digest())
