@@ -11,7 +11,7 @@ from ..exchange.downloads import exported
 from ..execution import control
 from ..guards.costly import costly
 from ..lab.core.errors import InputError
-from ..models import Experiment, Role
+from ..models import Condition, Experiment, Role, Run
 from ..reading import champions, discussion
 from ..reading.races import Races
 from . import growth
@@ -26,7 +26,9 @@ class RenameForm(forms.Form):
 @needs(Role.LINK_HOLDER)
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
-    data = with_status(access)
+    data, conditions = with_status(access), list(experiment.conditions.all())
+    if mapped := _mapped_run(experiment, conditions):
+        data["mappedRun"] = mapped.pk
     if not access.blind:
         data["discussion"] = discussion.stamp(experiment)
     return experiment_page(
@@ -34,12 +36,20 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "experiment/overview.html",
         data,
-        conditions=list(experiment.conditions.all()),
+        conditions=conditions,
+        mapped=mapped,
         featured=champions.featured_condition(experiment),
         race=Races(experiment),
         metrics=experiment.metrics,
         metric=experiment.first_metric,
     )
+
+
+def _mapped_run(experiment: Experiment, conditions: list[Condition]) -> Run | None:
+    """Whose map the overview leads with. The maps of several conditions are among the findings."""
+    if len(conditions) == 1 and experiment.study.map_grid(conditions[0].settings):
+        return conditions[0].runs.order_by("replicate").first()
+    return None
 
 
 @require_safe

@@ -18,8 +18,10 @@ def test_a_map_fills_in_live_and_its_cells_open_their_robots(page, site, tmp_pat
     sizes = {"population": 12, "offspring": 12, "trial_seconds": 1}
     path = site.finish(walkers(selection="map-elites", generations=1, **sizes))
     page.goto(path)
-    page.locator(".run-tile").click()
     cells, summary = page.locator(CELL), page.locator(".map-summary")
+    expect(summary).to_contain_text("of 80 cells")
+    page.locator(".run-tile").click()
+    page.wait_for_url("**/runs/*/")
     expect(summary).to_contain_text("of 80 cells")
     at_first = cells.count()
     site.confirm(path, generations=4)

@@ -1,5 +1,7 @@
 import { drawChart } from "../chart.js";
 import { watch } from "../live.js";
+import { createMap } from "../map.js";
+import { page } from "../page.js";
 import { createRunList } from "../runs.js";
 import { explainWait, showLoading, showRobot } from "../stage.js";
 import { watchStatus } from "../status.js";
@@ -12,3 +14,11 @@ onView(["condition"], (view) => {
   watch("champion", view, showRobot);
 });
 watch("runs", {}, createRunList(document.getElementById("runs")));
+
+let drawMap;
+if (page.mappedRun) {
+  watch("map", { run: page.mappedRun }, (state) => {
+    drawMap ??= createMap(document.getElementById("map"));
+    drawMap(state);
+  });
+}
