@@ -15,7 +15,7 @@ from ..findings.files import file_name, file_text
 from ..findings.form import FindingsForm, ViewForm
 from ..findings.gallery import best_bodies
 from ..guards.costly import costly
-from ..lab.analysis import notation
+from ..lab.analysis import notation, versions
 from ..lab.analysis.verdicts import SMALL_EFFECT
 from ..lab.core.records import Json
 from ..models import Role
@@ -155,9 +155,21 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     runs = access.experiment.runs.exclude(score=None).order_by("replicate", "condition__position")
     paginator = Paginator(runs.prefetch_related("condition__experiment"), GALLERY_RUNS)
     listing = paginator.get_page(request.GET.get("gallery"))
+    colours = _run_colours(findings_of(access.experiment, FindingsForm(request, access).query()))
+    shown = best_bodies(access.experiment, list(listing))
     context = {
         "access": access,
         "listing": listing,
-        "runs": best_bodies(access.experiment, list(listing)),
+        "runs": [(run, colours.get(run.pk), bodies) for run, bodies in shown],
     }
     return render(request, "findings/gallery.html", context)
+
+
+def _run_colours(found: Findings) -> dict[int, str]:
+    """By id, as the charts have them."""
+    layout, conditions = found.layout, versions.apart(found.results).conditions
+    return {
+        run.id: colour
+        for place, colour in zip(layout.order, layout.colours, strict=True)
+        for run in conditions[place].runs
+    }

@@ -61,8 +61,14 @@ def test_a_class_joins_hands_in_races_and_is_sent_away(page, browser, site):
         expect(page.locator("#statistics")).to_contain_text("Terrain: Rough")
         expect(page.locator("[data-chart] .main-svg").first).to_be_visible()
 
+        pooled = elsewhere.new_page()
+        pooled.goto(f"{assignment}findings/")
+        expect(pooled.locator("#statistics")).to_be_visible()
+
         page.goto(group)
         page.get_by_role("button", name="Remove pupil").click()
         page.get_by_role("button", name="Remove").click()
         expect(student.locator("main")).to_contain_text("no longer open to you")
         expect(student.locator(".standings")).to_have_count(0)
+        expect(pooled.locator("main")).to_contain_text("no longer open to you")
+        expect(pooled.locator("#statistics")).to_have_count(0)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -152,3 +153,15 @@ def test_a_transfer_test_outlasts_a_level_that_comes_and_goes(signed_in, owner):
     drain()
     page = signed_in.get(f"{experiment.get_absolute_url()}transfers/1/").text
     assert "friction 1" in page and "friction 0.5" not in page
+
+
+def test_the_gallery_s_dots_follow_the_colours_of_the_charts(signed_in, owner):
+    address = f"{finished(design(), owner).get_absolute_url()}findings/gallery"
+
+    def dots(colour):
+        found = re.findall(r"--condition: (#\w+)", signed_in.get(address, {"colour": colour}).text)
+        return [found.index(each) for each in found[:4]]
+
+    assert dots("third_objective") == [0, 0, 2, 2]
+    assert dots("population") == [0, 1, 0, 1]
+    assert dots("each") == [0, 1, 2, 3]

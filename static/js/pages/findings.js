@@ -3,6 +3,7 @@
 import { drawChart } from "../chart.js";
 import { SHUT_OUT, page, reportConnection } from "../page.js";
 import { printWhole } from "../printing.js";
+import { shutOut } from "../shut-out.js";
 import { watchStatus } from "../status.js";
 import { fromAddress, toAddress } from "../view.js";
 
@@ -53,7 +54,8 @@ async function fetchPart(path) {
   } catch {
     if (request.signal.aborted) return null;
     hasFailed = true;
-    reportConnection(isShutOut ? SHUT_OUT : "The findings could not be brought up to date. This page keeps trying.");
+    if (isShutOut && !page.status) shutOut(); // as a group's other pages do
+    else reportConnection(isShutOut ? SHUT_OUT : "The findings could not be brought up to date. This page keeps trying.");
     return null;
   }
 }
