@@ -33,6 +33,11 @@ class Field:
     is_hidden: bool = False
 
     @property
+    def shown_unit(self) -> str:
+        """None that the label has already, as "Learning trials" does."""
+        return "" if self.unit in self.label.lower().split() else self.unit
+
+    @property
     def checked(self) -> list[str]:
         return _items(self.value)
 

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
 from ..access import Access, needs
-from ..execution import launch, plans
+from ..execution import assignments, launch, plans
 from ..forms.fields import ConditionsField
 from ..forms.setting_fields import as_text, field_of, from_text
 from ..lab.core.errors import InputError
@@ -44,6 +44,8 @@ class GrowForm(forms.Form):
         self.experiment = experiment
         self.fields["conditions"].queryset = experiment.conditions.all()  # type: ignore[attr-defined]
         self.factors = experiment.definition().factors
+        allowance = assignments.allowance_of(experiment.pk)
+        self.assignment = allowance.assignment if allowance else None
         for key, levels in self.factors.items():
             if field := _level_field(experiment, key, levels):
                 self.fields[LEVEL + key] = field
@@ -70,10 +72,14 @@ class GrowForm(forms.Form):
         ]
 
     def amounts(self) -> list[forms.BoundField]:
-        return [self["replicates"], self["generations"]]
+        """Of an attempt, only those that its assignment leaves open."""
+        keys = ("replicates", "generations")
+        return [
+            self[key] for key in keys if not self.assignment or key in self.assignment.changeable
+        ]
 
     def new_levels(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith(LEVEL)]
+        return [field for field in self if field.name.startswith(LEVEL) and not self.assignment]
 
     def plan(self) -> plans.Plan | None:
         if not self.is_valid():
@@ -95,7 +101,7 @@ def _level_field(experiment: Experiment, key: str, levels: Sequence[Any]) -> for
     if key not in model.model_fields:
         return None
     setting, used = field_of(model, key), [as_text(level) for level in levels]
-    label = f"{setting.label} ({setting.unit})" if setting.unit else setting.label
+    label = f"{setting.label} ({setting.shown_unit})" if setting.shown_unit else setting.label
     if setting.kind == "select":
         unused = [choice for choice in setting.choices.items() if choice[0] not in (*used, "")]
         choices = [("", "none"), *unused]

@@ -127,7 +127,7 @@ def test_an_owner_copies_a_link_and_imports_an_archive(page, site, tmp_path):
         page.get_by_role("button", name="Download the archive").click()
     saving.value.save_as(tmp_path / saving.value.suggested_filename)
     page.goto("/new/")
-    page.get_by_label("An archive to import").set_input_files(tmp_path / "moving.evosite")
+    page.get_by_label("a robot or an archive").set_input_files(tmp_path / "moving.evosite")
     expect(page.get_by_text("Imported.")).to_be_visible()
     expect(page.locator("h1")).to_have_text("Moving")
 

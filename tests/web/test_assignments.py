@@ -135,6 +135,9 @@ def test_an_attempt_grows_only_as_it_may_and_a_clone_is_no_attempt(room):
     assignment = assign(room.group, grippers(), "replicates")
     experiment = attempt(room.ada, assignment)
     home, condition = experiment.get_absolute_url(), experiment.conditions.get()
+    offered = room.ada.get(f"{home}definition/").text
+    assert 'name="replicates"' in offered
+    assert 'name="generations"' not in offered
     refusals = [
         call(room.ada, experiment, "grow", generations=3000),
         call(room.ada, experiment, "shorten", generations=1000),

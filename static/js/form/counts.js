@@ -1,5 +1,8 @@
 // Shows a setting only where it counts. A hidden one is not sent, so it has its default.
 
+// "CPPN offset" keeps its capitals.
+const inSentence = (label) => label.replace(/^\p{Lu}(?=\p{Ll})/u, (initial) => initial.toLowerCase());
+
 function offer(menu, isOffered) {
   for (const option of menu.options) option.hidden = option.disabled = !isOffered(option);
 }
@@ -31,7 +34,7 @@ export function showWhatCounts(form, { inert, idleChoices = {} }) {
   for (const group of form.querySelectorAll("details")) {
     const labels = [...group.querySelectorAll(".field:not([hidden]) .label")];
     group.hidden = labels.length === 0;
-    group.querySelector("summary small").textContent = labels.map((label) => label.firstChild.data.trim().toLowerCase()).join(", ");
+    group.querySelector("summary small").textContent = labels.map((label) => inSentence(label.firstChild.data.trim())).join(", ");
   }
   return hasChanged;
 }

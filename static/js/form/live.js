@@ -26,7 +26,7 @@ function showEstimate(form, { size, time, alternatives, advice, previews = [], e
   showPreviews(form, previews);
 }
 
-/** Each goes under the field that holds its file: a level, a condition's own, or the shared one. */
+/** Each goes under the field that names its robot: a level, a condition's own, or the shared one. */
 function showPreviews(form, previews) {
   for (const slot of form.querySelectorAll(".previews")) slot.replaceChildren();
   const conditions = form.querySelectorAll("#conditions > *");
