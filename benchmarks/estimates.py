@@ -1,7 +1,8 @@
 """Estimated over true CPU time: `uv run python -m benchmarks.estimates`.
 
-A new site runs each case with three seeds, case after case. A fourth seed's time is then set
-against the study's own estimate, the site's before that case had run, and the site's by then.
+A new site runs each case with three seeds, case after case. The time of three further seeds is
+then set against the study's own estimate, the site's before that case had run, and the site's after
+the first three.
 """
 
 import logging
@@ -25,7 +26,7 @@ CASES: dict[str, dict[str, Any]] = {
     "A spider": {"body": "spider"},
     "Revolve2's kit": {"kit": "revolve2"},
 }
-LEARNED_FROM = 3
+SEEDS = 3
 
 
 def main() -> None:
@@ -40,11 +41,12 @@ def main() -> None:
         finished(walkers(kit=kit))
     print(f"{'':28}{'CPU-s':>7}{'study':>7}{'before':>8}{'after':>7}")
     for name, changes in CASES.items():
-        definition = walkers(**SIZE | changes)
+        definition = walkers(**SIZE | changes, replicates=SEEDS)
         before = Estimates().of_definition(definition)
-        finished(walkers(**SIZE | changes, replicates=LEARNED_FROM))
+        finished(definition)
         after = Estimates().of_definition(definition)
-        truth = finished(replace(definition, seed=definition.seed + 1)).runs.get().cpu_seconds
+        further = finished(replace(definition, seed=definition.seed + 1000))
+        truth = sum(run.cpu_seconds for run in further.runs.all())
         own = definition.estimate()
         print(
             f"{name:28}{truth:7.1f}{own / truth:7.2f}{before / truth:8.2f}{after / truth:7.2f}",

@@ -18,6 +18,7 @@ from ..metrics.metric import BirthMetric
 from ..metrics.standard import body_metrics
 from .bodies import Bodies
 from .lamarck import Teacher, taught
+from .recent import genome_of
 from .scoring import defined
 from .selecting import Selecting, age_at
 from .streams import Stream
@@ -63,7 +64,6 @@ class Breeder:
         selecting = Selecting(selection, population, generation)
         first = settings.population + (generation - 1) * settings.offspring
         brood = []
-        read: dict[int, Genome] = {}  # by number, since most parents have several children
         for number in range(first, first + settings.offspring):
             rng = Stream.BIRTH.generator(self._seed, number)
             if number - first < selection.newcomers:
@@ -71,10 +71,7 @@ class Breeder:
                 continue
             crosses, mutates = rng.random(2) < (settings.crossover_rate, settings.mutation_rate)
             parents = selecting.parents(2 if crosses else 1, rng)
-            for parent in parents:
-                if parent.number not in read:
-                    read[parent.number] = encoding.from_json(parent.genome)
-            genomes = [read[parent.number] for parent in parents]
+            genomes = [genome_of(design, parent.genome) for parent in parents]
             genome = encoding.offspring(genomes, bool(mutates), rng)
             age = max(age_at(parent, generation) for parent in parents)
             brood.append(self._born(number, genome, rng, parents, age))

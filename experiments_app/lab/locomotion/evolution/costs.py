@@ -15,7 +15,7 @@ from .evaluation import trials_of
 # A job costs about 8 ms of bookkeeping, and workers wait for a generation's last job to end.
 LONGEST_BATCH = 0.9
 SHORTEST_BATCH = 0.04
-SHARE_OF_A_ROUND = 0.8  # of the work that is left; the rest evens out what the costs got wrong
+SHARE_OF_A_ROUND = 0.9  # of the work that is left; the rest evens out what the costs got wrong
 
 GENERATIONS_OF_GROWTH = 15
 # Of the children that are crossed or mutated, the share that is no repeat of an earlier robot.

@@ -18,7 +18,8 @@ from ..controllers.controller import Parameter
 from ..controllers.genes import clipped
 from ..design import Design
 from ..settings import LocomotionSettings
-from .payloads import Attempt, Batch, Evaluated, Evaluation, Learned, design_of
+from .payloads import Attempt, Batch, Evaluated, Evaluation, Learned
+from .recent import design_of, genome_of
 from .referee import RaceReferee
 from .scoring import SELF_TOUCHING, Score, needs_recording, open_simulator, score_of
 from .stopwatch import Stopwatch
@@ -36,7 +37,7 @@ def trials_of(settings: LocomotionSettings, hinges: int) -> int:
 def evaluate_batch(batch: Batch, deadline: float) -> Outcome:
     design, stopwatch = design_of(batch.settings), Stopwatch(deadline)
     for number, genome, start in batch.robots[len(batch.evaluations) :]:
-        walker = design.newborn(genome)
+        walker = design.develop(genome_of(design, genome))
         evaluator = Evaluator(design, walker, (batch.seed, number), stopwatch, batch.attempts)
         if not (evaluation := evaluator.evaluate(start)):
             share = len(batch.attempts) / trials_of(design.settings, len(walker.hinges))

@@ -1,28 +1,14 @@
 """What goes to the workers that evaluate robots, and what comes back."""
 
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
-import orjson
 from pydantic import BaseModel
 
 from ...core.records import Json
 from ...search.learning import CurvePoint
-from ..design import Design
-from ..settings import LocomotionSettings
 from .scoring import SELF_TOUCHING, Score
 
 EVALUATE: Literal["evaluate"] = "evaluate"
-
-
-def design_of(stored_settings: Json) -> Design:
-    """Kept from job to job, since checking the settings and building their parts takes a while."""
-    return _design_of(orjson.dumps(stored_settings))
-
-
-@lru_cache(maxsize=32)
-def _design_of(settings: bytes) -> Design:
-    return Design(LocomotionSettings.stored(orjson.loads(settings)))
 
 
 class Payload(BaseModel):

@@ -14,7 +14,8 @@ from .bodies import Bodies
 from .breeding import Breeder, Offspring
 from .costs import batches, evaluation_cost
 from .memory import Memory
-from .payloads import Batch, Evaluated, Evaluation, Unscored, design_of
+from .payloads import Batch, Evaluated, Evaluation, Unscored
+from .recent import design_of
 from .scoring import SELF_TOUCHING, defined
 from .selecting import Selecting
 from .streams import Stream
