@@ -54,7 +54,7 @@ def within_rules(experiment: Experiment) -> Iterator[None]:
     active = experiment.runs.filter(status__in=ACTIVE)
     design, promised, going = _design(experiment), promised_seconds(allowance), active.count()
     yield
-    _require_changeable(allowance.assignment, design, _design(experiment))
+    require_changeable(allowance.assignment, design, _design(experiment))
     if (added := promised_seconds(allowance) - promised) > 1e-6:
         require_room(allowance, added, promised)
     elif active.count() > going and not allowance.seconds_left:
@@ -65,7 +65,7 @@ def _design(experiment: Experiment) -> Definition:
     return Experiment.objects.get(pk=experiment.pk).definition()
 
 
-def _require_changeable(assignment: Assignment, before: Definition, after: Definition) -> None:
+def require_changeable(assignment: Assignment, before: Definition, after: Definition) -> None:
     if len(before.conditions) != len(after.conditions):
         raise InputError(f"The assignment “{assignment}” fixes the conditions.")
     changed = set[str]()

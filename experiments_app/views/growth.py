@@ -85,7 +85,11 @@ class GrowForm(forms.Form):
         if not self.is_valid():
             return None
         asked = {key: self.cleaned_data[key] for key in self.base_fields}
-        return plans.change(self.experiment, **asked, levels=self._levels())
+        plan = plans.change(self.experiment, **asked, levels=self._levels())
+        if self.assignment:
+            before = self.experiment.definition()
+            assignments.require_changeable(self.assignment, before, plan.target)
+        return plan
 
     def blame(self, error: InputError) -> None:
         for problem in error.problems:

@@ -141,6 +141,7 @@ def test_an_attempt_grows_only_as_it_may_and_a_clone_is_no_attempt(room):
     refusals = [
         call(room.ada, experiment, "grow", generations=3000),
         call(room.ada, experiment, "shorten", generations=1000),
+        room.ada.get(f"{home}grow", {"conditions": condition.pk, "generations": 3000}),
         room.ada.post(f"{home}grow", {"conditions": condition.pk, "generations": 3000}),
     ]
     assert all("fixes the generations" in each.text for each in refusals)
