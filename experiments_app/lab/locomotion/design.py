@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
+from ..core.errors import InputError
 from ..core.records import Individual, Json
 from ..search.learners.learner import LEARNERS, Learner
 from ..search.selections.selection import SELECTIONS, Selection
@@ -91,3 +92,18 @@ class Design:
         if not robot.learned:
             return born
         return born.with_parameters(controller.from_json(robot.learned[controller.key]))
+
+    def check(self, robot: Individual) -> None:
+        """Raise unless `adult` gives a sound walker. An archive asks this of every robot."""
+        encoding, controller = self.encoding, self.controller
+        if encoding.always_grows and not (encoding.is_plug_in() or controller.is_plug_in()):
+            genome = encoding.from_json(robot.genome)
+            if not robot.learned:
+                return
+            body = encoding.body_of(genome)
+            given = len(controller.from_json(robot.learned[controller.key]))
+        else:
+            walker = self.adult(robot)
+            body, given = walker.body, len(walker.parameters)
+        if given != len(controller.parameters(body)):
+            raise InputError("its controller's values do not fit its body")

@@ -1,6 +1,6 @@
 """The locomotion study: modular walkers, made of replaceable parts (Miras et al. 2020)."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
@@ -114,10 +114,10 @@ class Locomotion(Study[LocomotionSettings]):
         return evolution.settings, evolution.seed
 
     def check_robot(self, settings: LocomotionSettings, robot: Individual) -> None:
-        design = Design(settings)
-        walker = design.adult(robot)
-        if len(walker.parameters) != len(design.controller.parameters(walker.body)):
-            raise InputError("its controller's values do not fit its body")
+        Design(settings).check(robot)
+
+    def robot_check(self, settings: LocomotionSettings) -> Callable[[Individual], None]:
+        return Design(settings).check
 
     # Planning and reporting
 

@@ -71,7 +71,7 @@ def rows(archive: ZipFile, name: str, model: type[R]) -> Iterator[tuple[str, R]]
     """Each row of a member, after the words that say where it stands."""
     if name not in archive.namelist():  # the archive is older than that member
         return
-    with BufferedReader(archive.open(name), BUFFER_BYTES) as member:  # type: ignore[arg-type]
+    with BufferedReader(archive.open(name), BUFFER_BYTES) as member:  # type: ignore[type-var]
         for number, line in enumerate(iter(lambda: member.readline(format.MAX_LINE_BYTES), b""), 1):
             place = f"{name}, line {number}"
             if number > format.MAX_ROWS[name]:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +25,12 @@ OUTPUT_MARGIN = 1e-5  # an oscillator's output stays this far inside 0..1
 SHORTEST_PERIOD = 1e-6
 
 
+@cache
+def _parameters(hinges: int) -> tuple[Parameter, ...]:
+    pairs = product(range(hinges), Oscillator._fields)
+    return tuple(Parameter(name, *OSCILLATOR_RANGE, (hinge,)) for hinge, name in pairs)
+
+
 class Sine(Controller):
     title = "Sine oscillators"
     key = "oscillators"
@@ -36,8 +44,7 @@ class Sine(Controller):
     )
 
     def parameters(self, body: Body) -> Sequence[Parameter]:
-        hinges, names = range(len(indices(body, "hinge"))), Oscillator._fields
-        return [Parameter(name, *OSCILLATOR_RANGE, (hinge,)) for hinge in hinges for name in names]
+        return _parameters(len(indices(body, "hinge")))
 
     def start(self, walker: Phenotype) -> Drive:
         return Oscillators.of(walker, self.feedback).start()

@@ -11,7 +11,7 @@ from ...core.parts import Part, PartRegistry
 from ...core.records import Download, Json
 from ...core.settings import setting
 from ..body.kits import ROBOGEN, Kit
-from ..body.modules import MAX_MODULES, PAPER_MAX_MODULES, check_body, size_of
+from ..body.modules import MAX_MODULES, PAPER_MAX_MODULES, Body, check_body, size_of
 from ..body.phenotype import Connection, Phenotype
 from ..controllers.controller import CONTROLLERS, Controller
 
@@ -38,6 +38,8 @@ class Encoding(Part):
 
     # Whether one mutation changes all of a brain that it grows. See `lamarck.taught`.
     mutates_whole_brain: ClassVar[bool] = False
+    # Whether `from_json` refuses every genome that would not grow into a sound walker.
+    always_grows: ClassVar[bool] = False
     _setup: Setup = PrivateAttr(default_factory=Setup.of)
 
     max_modules: int = setting(
@@ -68,6 +70,10 @@ class Encoding(Part):
     @abstractmethod
     def develop(self, genome: Genome) -> Phenotype:
         """A body of at most `max_modules`, with an id for each hinge that survives variation."""
+
+    def body_of(self, genome: Genome) -> Body:
+        """There may be a quicker way than to grow its brain too."""
+        return self.develop(genome).body
 
     def crossover(self, first: Genome, second: Genome, rng: Generator) -> Genome:
         """By default there is none."""

@@ -12,6 +12,7 @@ from ...body.modules import (
     MAX_MODULES,
     PAPER_MAX_MODULES,
     RIGHT,
+    Body,
     Module,
     ModuleType,
     Place,
@@ -24,6 +25,8 @@ from .genotype import CORE, REWRITES, Genotype, Symbol, read_genotype
 _TYPES: dict[str, ModuleType] = {"B": "brick", "AJ1": "hinge", "AJ2": "hinge", "ST": "sensor"}
 _MOUNTS = {"addf": FRONT, "addr": RIGHT, "addl": LEFT}
 _MOVES = {"movef": FRONT, "mover": RIGHT, "movel": LEFT, "moveb": BACK}
+_OF_THE_BODY = {"C", *_TYPES, *_MOUNTS, *_MOVES}
+_through = lru_cache(maxsize=4_096)(Place.through)  # bodies fill the same few cells
 
 
 class Gene(NamedTuple):
@@ -47,19 +50,38 @@ def rewrite(genotype: Genotype) -> list[Gene]:
 
 def develop(genotype: Genotype, max_modules: int = PAPER_MAX_MODULES) -> Phenotype:
     """A hinge's id is “the third that this symbol grew”. Symbols differ by their random numbers."""
-    body, brain = _grow(genotype, max_modules)
-    grown: Counter[Symbol] = Counter()
-    ids = []
-    for module, gene in zip(body.modules, body.genes, strict=True):
-        if module.type == "hinge":
-            grown[gene.symbol] += 1
-            ids.append((gene.symbol, grown[gene.symbol]))
+    sentence = rewrite(genotype)
+    body = _GrowingBody([gene.symbol.name for gene in sentence], max_modules)
+    modules_at = {place: module for module, place in enumerate(body.grown_at)}
+    brain, grown, ids = GrowingBrain(), Counter[Symbol](), []
+    for place, (symbol, _, _) in enumerate(sentence):
+        if symbol.name not in _OF_THE_BODY:
+            brain.obey(symbol)
+        elif (module := modules_at.get(place)) and symbol.name == "ST":
+            brain.add_sensor(module, *symbol.numbers)
+        elif module and symbol.name != "B":
+            brain.add_oscillator(module, *symbol.numbers)
+            grown[symbol] += 1
+            ids.append((symbol, grown[symbol]))
     return Phenotype(tuple(body.modules), brain.parameters(), brain.connections(), tuple(ids))
+
+
+def body_of(genotype: Genotype, max_modules: int) -> Body:
+    """The body of `develop`, from the few symbols that it depends on."""
+    rules = {
+        name: [each for each, _ in rule if each in _OF_THE_BODY] for name, rule in genotype.items()
+    }
+    names = ["C"]
+    for _ in range(REWRITES):
+        names = [new for name in names for new in rules.get(name, (name,))]
+    return tuple(_GrowingBody(names, max_modules).modules)
 
 
 def origins(genotype: Genotype, max_modules: int) -> list[tuple[str, int]]:
     """For each module, the rule and the position in it of the symbol that grew it."""
-    return [(gene.rule, gene.position) for gene in _grow(genotype, max_modules)[0].genes]
+    sentence = rewrite(genotype)
+    body = _GrowingBody([gene.symbol.name for gene in sentence], max_modules)
+    return [(sentence[place].rule, sentence[place].position) for place in body.grown_at]
 
 
 @lru_cache(maxsize=8)  # conditions share a file
@@ -77,35 +99,27 @@ def develop_file(text: str, max_modules: int) -> Phenotype:
     return replace(walker, notes=(note,))
 
 
-def _grow(genotype: Genotype, max_modules: int) -> tuple["_GrowingBody", GrowingBrain]:
-    core, *sentence = rewrite(genotype)
-    body, brain = _GrowingBody(core, max_modules), GrowingBrain()
-    for gene in sentence:
-        name, numbers = gene.symbol
-        if name in _MOUNTS:
-            body.mount = _MOUNTS[name]
-        elif name in _MOVES:
-            body.move(_MOVES[name])
-        elif name not in _TYPES:
-            brain.obey(gene.symbol)
-        elif body.attach(gene) and name != "B":
-            add_neuron = brain.add_sensor if name == "ST" else brain.add_oscillator
-            add_neuron(len(body.modules) - 1, *numbers)
-    return body, brain
-
-
 class _GrowingBody:
-    def __init__(self, core: Gene, max_modules: int) -> None:
+    """Follows the body's symbols of a sentence, which are given by name."""
+
+    def __init__(self, names: list[str], max_modules: int) -> None:
         self.modules = [Module("core")]
-        self.genes = [core]
-        self.mount: int | None = None
+        self.grown_at = [0]  # for each module, the place in the sentence of its symbol
+        self._names = names
+        self._mount: int | None = None
         self._current = 0
-        self._max_modules = max_modules
         self._children: list[dict[int, int]] = [{}]  # slot → module
         self._places = [Place()]
         self._cells = {Place().cell}
+        for at, name in enumerate(names):
+            if name in _MOUNTS:
+                self._mount = _MOUNTS[name]
+            elif name in _MOVES:
+                self._move(_MOVES[name])
+            elif name in _TYPES and self._mount is not None and len(self._cells) < max_modules:
+                self._attach(at, self._mount)
 
-    def move(self, slot: int) -> None:
+    def _move(self, slot: int) -> None:
         here = self.modules[self._current]
         if slot == BACK:
             self._current = max(here.parent, 0)
@@ -114,33 +128,29 @@ class _GrowingBody:
         if child and self.modules[child].type != "sensor":
             self._current = child
 
-    def attach(self, gene: Gene) -> bool:
-        """Put a module on the pending mount, if there is one and the module fits."""
-        if self.mount is None or len(self._cells) >= self._max_modules:
-            return False
-        parent, slot, kind = self._current, self.mount, _TYPES[gene.symbol.name]
+    def _attach(self, at: int, slot: int) -> None:
+        """Put a module on the pending mount, if it fits."""
+        parent, name = self._current, self._names[at]
         siblings, on_hinge = self._children[parent], self.modules[parent].type == "hinge"
         if on_hinge:
             slot = FRONT
         elif parent == 0 and len(siblings) >= 3:
             slot = BACK
-        if slot in siblings:
-            return False
-        place = self._places[parent].through(slot)
-        if kind == "sensor" and on_hinge:
-            return False
+        kind = _TYPES[name]
+        if slot in siblings or (kind == "sensor" and on_hinge):
+            return
+        place = _through(self._places[parent], slot)
         if kind != "sensor" and place.cell in self._cells:
-            return False
+            return
 
         # AJ2 lies on its side, and whatever else follows it is rolled upright again.
-        quarter_turns = (gene.symbol.name == "AJ2") - (self.genes[parent].symbol.name == "AJ2")
+        quarter_turns = (name == "AJ2") - (self._names[self.grown_at[parent]] == "AJ2")
         siblings[slot] = len(self.modules)
         self.modules.append(Module(kind, parent, slot, 90 * quarter_turns % 360))
-        self.genes.append(gene)
+        self.grown_at.append(at)
         self._children.append({})
         self._places.append(place)
-        self.mount = None
+        self._mount = None
         if kind != "sensor":
             self._cells.add(place.cell)
             self._current = siblings[slot]
-        return True

@@ -12,11 +12,12 @@ from ....core.records import Download, Json
 from ....core.settings import When, setting
 from ....core.text_files import file_text
 from ....core.words import plural
+from ...body.modules import Body
 from ...body.phenotype import Phenotype
 from ...controllers.controller import Controller
 from ..encoding import Encoding
 from . import variation
-from .develop import develop, develop_file, origins
+from .develop import body_of, develop, develop_file, origins
 from .genotype import (
     CATEGORY,
     NUMBERS,
@@ -38,6 +39,7 @@ def _a_genotype_or_nothing(text: str) -> str:
 
 class LSystem(Encoding):
     title = "L-system grammar"
+    always_grows = True
     needs = (Need(When("kit", ("robogen",)), "L-system grammars place RoboGen's modules"),)
 
     genotype_file: Annotated[str, AfterValidator(_a_genotype_or_nothing)] = setting(
@@ -72,6 +74,9 @@ class LSystem(Encoding):
 
     def develop(self, genome: Genotype) -> Phenotype:
         return develop(genome, self.max_modules)
+
+    def body_of(self, genome: Genotype) -> Body:
+        return body_of(genome, self.max_modules)
 
     def grows_brain_for(self, controller: Controller) -> bool:
         return controller.has_revolve_brain

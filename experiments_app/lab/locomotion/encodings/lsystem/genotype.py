@@ -117,6 +117,7 @@ def _read_rule(line: str) -> tuple[str, Rule]:
     return name, rule
 
 
+@lru_cache(maxsize=4_096)  # a mutated rule has at most one new symbol
 def _read_symbol(word: str) -> Symbol:
     head, _, tail = word.partition("_")
     if (name := _SPELLING.get(head.lower())) is None:
