@@ -8,9 +8,9 @@ from numpy.random import default_rng
 from ...core.errors import InputError
 from ...core.words import counted
 from ..body.kits import Kit
-from ..body.modules import FRONT, MAX_MODULES, SLOTS, Cell, Module, indices, limb, places, size_of
+from ..body.modules import FRONT, MAX_MODULES, SLOTS, Cell, indices, limb, places, size_of
 from ..body.phenotype import Phenotype
-from ..encodings.tree.draft import Draft, Mount
+from ..encodings.tree.draft import Draft, Mount, on_a_core
 from .gait import wired
 from .paths import Path, module_at, mount_at, paths
 
@@ -20,11 +20,6 @@ class Piece(NamedTuple):
 
     label: str
     row: tuple[tuple[str, int], ...]
-
-    @property
-    def on_a_core(self) -> Phenotype:
-        rows = ((kind, parent, FRONT, roll) for parent, (kind, roll) in enumerate(self.row))
-        return Phenotype((Module("core"), *map(Module._make, rows)))
 
     @property
     def kinds(self) -> list[str]:
@@ -58,7 +53,7 @@ def add(walker: Phenotype, at: Path, name: str) -> Change:
         raise InputError(f"The {walker.kit.title} kit has no {piece.label.lower()}.")
     if name == "sensor" and walker.body[mount.parent].type == "hinge":
         raise InputError("A sensor cannot sit on a hinge. Put a brick between them.")
-    (draft := _draft(walker)).graft(piece.on_a_core, 1, mount, new=True)
+    (draft := _draft(walker)).graft(on_a_core(*piece.row), 1, mount, new=True)
     grown = _finished(draft)
     if name == "sensor":
         grown = wired(grown, [module_at(grown.body, at)])

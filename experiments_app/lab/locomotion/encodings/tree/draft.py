@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from ...body.modules import BACK, FRONT, LEFT, RIGHT, SLOTS, Place, indices, limb, places
+from ...body.modules import BACK, FRONT, LEFT, RIGHT, SLOTS, Module, Place, indices, limb, places
 from ...body.phenotype import Connection, Phenotype
 from ..grid import depth_first
 
@@ -97,6 +97,12 @@ class Draft:
 
 
 Change = Callable[[Draft], None]
+
+
+def on_a_core(*row: tuple[str, int]) -> Phenotype:
+    """A limb to graft, as module 1 of a body, from the type and roll of each module in a row."""
+    modules = ((kind, parent, FRONT, roll) for parent, (kind, roll) in enumerate(row))
+    return Phenotype((Module("core"), *map(Module._make, modules)))
 
 
 def _renumbered(connections: Iterable[Connection], new: dict[int, int]) -> list[Connection]:

@@ -1,26 +1,19 @@
 """Changes to a body's limbs. Each may give a body that does not fit, and is then drawn again."""
 
-from ...body.modules import FRONT, Module, limb
+from ...body.modules import limb
 from ...body.phenotype import Phenotype
 from ..choosing import pick, pick_by_odds
-from .draft import OPPOSITE, Change, Draft, Mount
-
-
-def _chain(*modules: tuple[str, int]) -> Phenotype:
-    """A limb on the front of a core, from types and rolls."""
-    rows = ((kind, parent, FRONT, roll) for parent, (kind, roll) in enumerate(modules))
-    return Phenotype((Module("core"), *map(Module._make, rows)))
-
+from .draft import OPPOSITE, Change, Draft, Mount, on_a_core
 
 _LIFTING, _SWINGING = (("hinge", 0), ("brick", 0)), (("hinge", 90), ("brick", 270))
 # What can be added in one step, with its odds. The last is a leg with a hip and a knee.
 BUDS = {
-    _chain(_LIFTING[1]): 2,
-    _chain(_LIFTING[0]): 2,
-    _chain(_SWINGING[0]): 1,
-    _chain(*_LIFTING): 3,
-    _chain(*_SWINGING): 2,
-    _chain(*_SWINGING, *_LIFTING): 2,
+    on_a_core(_LIFTING[1]): 2,
+    on_a_core(_LIFTING[0]): 2,
+    on_a_core(_SWINGING[0]): 1,
+    on_a_core(*_LIFTING): 3,
+    on_a_core(*_SWINGING): 2,
+    on_a_core(*_SWINGING, *_LIFTING): 2,
 }
 PAIRED = 0.6  # the chance that a new limb also grows, mirrored, in the opposite slot
 
