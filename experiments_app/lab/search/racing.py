@@ -5,6 +5,7 @@ The learner is not told. It gets a score for every trial, as it would without ra
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -34,13 +35,13 @@ class Bars(NamedTuple):
 
 
 def bars_after(earlier: Sequence[Raced]) -> Bars:
-    finishes = [trial.score for trial in earlier if trial.score is not None]
-    if len(finishes) < FIRST_FINISHERS:
+    finishes = (trial.score for trial in reversed(earlier) if trial.score is not None)
+    if len(latest := list(islice(finishes, FIRST_FINISHERS))) < FIRST_FINISHERS:
         return Bars((-math.inf,) * len(SPLITS), -math.inf)
-    at_splits = []
-    for split, rivals in enumerate(RIVALS):
-        scores = [trial.splits[split] for trial in earlier if len(trial.splits) > split]
-        at_splits.append(
-            float(np.quantile(scores[-rivals:], BAR_QUANTILE)) if scores else -math.inf
-        )
-    return Bars(tuple(at_splits), min(finishes[-FIRST_FINISHERS:]))
+    return Bars(tuple(_bar(earlier, split) for split in range(len(SPLITS))), min(latest))
+
+
+def _bar(earlier: Sequence[Raced], split: int) -> float:
+    scores = (trial.splits[split] for trial in reversed(earlier) if len(trial.splits) > split)
+    latest = list(islice(scores, RIVALS[split]))
+    return float(np.quantile(latest, BAR_QUANTILE)) if latest else -math.inf
