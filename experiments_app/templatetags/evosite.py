@@ -13,7 +13,6 @@ from ..views.secret_links import reach
 register = template.Library()
 register.filter("duration", words.duration)
 register.filter("number", words.number)
-register.filter("condition_colour", figures.colour)
 register.filter("learning_figure", figures.learning)
 
 

@@ -188,3 +188,9 @@ def test_a_robot_starts_new_experiments_that_run(signed_in, owner, definition):
     for label in sequels:
         form = signed_in.get(f"{page}sequel/", {"as": label}).context["form"]
         assert signed_in.post("/new/", as_submitted(form)).status_code == 302
+
+
+def test_a_named_body_is_shown_under_its_name(signed_in):
+    named = {"settings.body": "spider"}
+    (shown,) = signed_in.post("/new/estimate", TYPED | named).json()["previews"]
+    assert (shown["key"], shown["summary"]) == ("body", "Modules: 17. Hinges: 8.")

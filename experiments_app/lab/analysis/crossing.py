@@ -1,5 +1,6 @@
 """Which settings are fully crossed among some conditions, however they were entered."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -156,16 +157,28 @@ def label_of(results: Results, key: str) -> str:
 def _of_setting(results: Results, key: str, beside: Sequence[str] = ()) -> Factor:
     values = results.differences[key]
     model, levels, label = _model(results), _distinct(values), label_of(results, key)
-    unit = extras(model.model_fields[key]).get("unit", "") if key in model.model_fields else ""
+    extra = extras(model.model_fields[key]) if key in model.model_fields else {}
+    unit, titles = extra.get("unit", ""), extra.get("choices", {})
+    texts = level_texts(model, key, levels)
+    spelt = [_spelt(text, titles.get(text, "")) for text in texts]
+    names = zip(level_names(model, key, levels, beside), texts, spelt, strict=True)
     return Factor(
         key,
         label,
-        tuple(level_names(model, key, levels, beside)),
-        tuple(level_texts(model, key, levels)),
+        tuple(name.removesuffix(old) + new if new != old else name for name, old, new in names),
+        tuple(spelt),
         _places(values),
         tuple(levels) if _are_numbers(levels) else (),
         "" if unit in label.lower().split() else unit,
     )
+
+
+def _spelt(choice: str, title: str) -> str:
+    """As its title has it, if it is a name such as "CPPN" or "L-system"."""
+    for word in re.findall(r"[\w-]+", title):
+        if word.lower().replace("-", "") == choice.replace("-", "") and word != choice.capitalize():
+            return word
+    return choice
 
 
 def _of_several(results: Results, keys: list[str], places: dict[str, Places]) -> Factor:

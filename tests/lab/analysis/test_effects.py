@@ -177,6 +177,14 @@ def test_crossed_settings_are_factors_however_they_were_entered(conditions, fact
     assert [each.key for each in factors_of(design(None, conditions, **factors))] == expected
 
 
+def test_levels_are_spelt_as_their_names_are():
+    encoding, terrain = factors_of(
+        design(None, encoding=["lsystem", "cppn", "tree"], terrain=["flat", "rough"])
+    )
+    assert (encoding.names, terrain.names) == (("L-system", "CPPN", "tree"), ("flat", "rough"))
+    assert encoding.phrase(1) == "CPPN encoding"
+
+
 def test_a_factor_says_what_else_changed_with_it():
     results = design(lambda s: np.arange(4) + 9 * (s.kit == "robogen"), kit=["robogen", "revolve2"])
     assert "Changing kit also changed " in said(results) and "controller" in said(results)

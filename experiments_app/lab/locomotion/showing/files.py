@@ -58,8 +58,9 @@ def write(design: Design, robot: Individual, suffix: str) -> str:
 
 def previews(design: Design) -> dict[str, Preview]:
     given = dict(design.encoding.given_robots())
-    if (settings := design.settings).robot_file:
-        given["robot_file"] = settings.given_body.walker(settings.controller, design.controller)
+    if (settings := design.settings).body != "evolved":
+        key = "robot_file" if settings.body == "file" else "body"
+        given[key] = settings.given_body.walker(settings.controller, design.controller)
     return {
         key: Preview(
             picture(walker),
