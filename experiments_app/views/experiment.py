@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -26,6 +27,7 @@ class RenameForm(forms.Form):
 @needs(Role.LINK_HOLDER)
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
+    prefetch_related_objects([experiment], "conditions")
     data, conditions = with_status(access), list(experiment.conditions.all())
     if mapped := _mapped_run(experiment, conditions):
         data["mappedRun"] = mapped.pk
@@ -56,6 +58,7 @@ def _mapped_run(experiment: Experiment, conditions: list[Condition]) -> Run | No
 @needs(Role.LINK_HOLDER)
 def definition(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
+    prefetch_related_objects([experiment], "conditions")
     return experiment_page(
         request,
         access,
