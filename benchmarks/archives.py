@@ -17,7 +17,6 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 import django
-import numpy as np
 import psutil
 
 from evosite.cli import configure
@@ -35,7 +34,7 @@ def timed(label: str, work: Callable[[], T]) -> T:
     return result
 
 
-def bred(settings: Any, champion: Any, count: int, random: np.random.Generator) -> Iterator[Any]:
+def bred(settings: Any, champion: Any, count: int, random: Any) -> Iterator[Any]:
     """A run's robots, selected for having the 27 modules of the paper's. All else is made up."""
     from experiments_app.lab.locomotion.design import Design
 
@@ -63,6 +62,7 @@ def bred(settings: Any, champion: Any, count: int, random: np.random.Generator) 
 
 def generate(conditions: list[Any], runs: int, robots: int) -> Any:
     """An experiment whose runs are copies of a short real one, with other robots and samples."""
+    import numpy as np  # only after `configure`, or its idle threads would be counted
     from django.db import transaction
 
     from experiments_app.execution.launch import launch
