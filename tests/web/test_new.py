@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from experiments_app.forms.definition import DefinitionForm
 from experiments_app.lab import catalog
 from experiments_app.lab.definition import Definition
 from experiments_app.models import Experiment
@@ -194,3 +195,12 @@ def test_a_named_body_is_shown_under_its_name(signed_in):
     named = {"settings.body": "spider"}
     (shown,) = signed_in.post("/new/estimate", TYPED | named).json()["previews"]
     assert (shown["key"], shown["summary"]) == ("body", "Modules: 17. Hinges: 8.")
+
+
+@pytest.mark.parametrize("kit", ["robogen", "revolve2"])
+@pytest.mark.parametrize("encoding", ["lsystem", "tree", "cppn"])
+def test_a_body_that_is_fixed_leaves_nothing_of_its_encoding_behind(kit, encoding):
+    evolved = walkers(kit=kit, encoding=encoding).conditions[0].settings
+    fixed = evolved.stored(evolved.model_dump() | {"body": "spider"}).without_inert()
+    values = {"study": "locomotion", "settings": fixed.model_dump(mode="json")}
+    assert DefinitionForm(values).problems == []

@@ -280,8 +280,10 @@ class Settings(StrictModel):
 
     def without_inert(self) -> Self:
         """The same experiment, with every setting that has no effect at its default."""
-        defaults = self.defaults(vars(self))
-        return self.model_copy(update={key: defaults[key] for key in self.inert(vars(self))})
+        inert = self.inert(vars(self))
+        # One default may follow another setting that is being put back, too.
+        defaults = self.defaults({key: value for key, value in self if key not in inert})
+        return self.model_copy(update={key: defaults[key] for key in inert})
 
     def plug_ins(self) -> list[str]:
         """The parts in use that are not ours, as in "learner:bayes", and their distributions."""
