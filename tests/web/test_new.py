@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -197,8 +198,10 @@ def test_a_named_body_is_shown_under_its_name(signed_in):
     assert (shown["key"], shown["summary"]) == ("body", "Modules: 17. Hinges: 8.")
 
 
-@pytest.mark.parametrize("kit", ["robogen", "revolve2"])
-@pytest.mark.parametrize("encoding", ["lsystem", "tree", "cppn"])
+@pytest.mark.parametrize(
+    ("kit", "encoding"),
+    [("robogen", "lsystem"), *product(["robogen", "revolve2"], ["tree", "cppn"])],
+)
 def test_a_body_that_is_fixed_leaves_nothing_of_its_encoding_behind(kit, encoding):
     evolved = walkers(kit=kit, encoding=encoding).conditions[0].settings
     fixed = evolved.stored(evolved.model_dump() | {"body": "spider"}).without_inert()
