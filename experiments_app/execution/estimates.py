@@ -52,7 +52,7 @@ class Estimates:
     @cached_property
     def _ratios(self) -> dict[Kinds, list[float]]:
         """Of every kind, wide or narrow, the latest first."""
-        found = defaultdict(list)
+        found = defaultdict[Kinds, list[float]](list)
         for kinds, ratios in Pace.objects.values_list("kinds", "ratios")[:KINDS_READ]:
             for depth in range(1, len(kinds) + 1):
                 found[tuple(kinds[:depth])] += ratios

@@ -7,8 +7,10 @@ import orjson
 import pytest
 
 from experiments_app.lab.core.jobs import finish
+from experiments_app.lab.locomotion.design import Design
 from experiments_app.lab.locomotion.evolution.costs import LONGEST_BATCH, batches
 from experiments_app.lab.locomotion.evolution.memory import Memory
+from experiments_app.lab.locomotion.evolution.recent import genome_of
 from experiments_app.lab.locomotion.evolution.scoring import Score
 from experiments_app.lab.locomotion.study import STUDY
 from tests.lab.locomotion.runs import run, steps_from
@@ -55,6 +57,15 @@ def test_the_number_of_workers_changes_the_jobs_but_not_the_step():
     alone, shared = (STUDY.absorb(state, [finish(STUDY, job) for job in jobs]) for jobs in cuts)
     assert len(cuts[0]) == 1 < len(cuts[1])
     assert alone == shared
+
+
+def test_a_genome_is_read_once_but_never_shared_with_a_plug_in(monkeypatch):
+    settings, stored = run().settings, run().robots[0].genome
+    design = Design(settings)
+    assert genome_of(design, stored) is genome_of(design, dict(stored))
+    monkeypatch.setattr(type(settings), "plug_ins", lambda self: ["encoding:theirs"])
+    design = Design(settings)
+    assert genome_of(design, stored) is not genome_of(design, stored)
 
 
 @pytest.mark.parametrize("workers", [2, 4, 16])
