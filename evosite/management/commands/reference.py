@@ -95,7 +95,8 @@ def _meaning(model: type[Settings], field: Field, fields: Mapping[str, Field]) -
 def _rules(model: type[Settings], key: str, fields: Mapping[str, Field]) -> Iterator[When]:
     """A rule that every choice meets only passes on the rules of the setting that it names."""
     for when in extras(model.model_fields[key]).get("counts", ()):
-        if when.one_of and set(when.one_of) >= set(fields[when.key].choices):
+        named = fields[when.key]
+        if named.kind == "select" and set(when.one_of) >= set(named.choices):
             yield from _rules(model, when.key, fields)
         else:
             yield when
