@@ -29,7 +29,6 @@ class Field:
     choices: Mapping[str, str] = field(default_factory=dict)
     error: str = ""
     proposal: str = ""  # as JSON
-    counts: str = ""  # when, in words; "" for always
     is_hidden: bool = False
 
     @property
@@ -69,7 +68,6 @@ def field_of(model: type[BaseModel], key: str, value: Any = None) -> Field:
         limits=limits(info) if kind == "number" else "",
         choices=choices,
         proposal=_proposal(model, extra.get("proposes")),
-        counts=" and ".join(f"`{w.key}` is {w.wanted}" for w in extra.get("counts", ())),
         **{name: extra[name] for name in ("unit", "paper", "group", "main") if name in extra},
     )
 
