@@ -113,3 +113,13 @@ def test_a_file_with_a_setting_that_does_not_count_shows_it_with_the_cure(page):
     expect(field).to_be_visible()
     control(page, "settings.terrain").select_option("tilted")
     expect(page.locator("#estimate")).to_contain_text("1 condition, 1 run")
+
+
+def test_a_field_with_the_focus_is_never_behind_the_launch_bar(page):
+    page.set_viewport_size({"width": 1100, "height": 500})
+    page.goto("/new/")
+    control(page, "name").focus()
+    for _ in range(7):
+        page.keyboard.press("Tab")
+        field, bar = (page.locator(each).bounding_box() for each in (":focus", ".launch"))
+        assert field["y"] + field["height"] <= bar["y"]
