@@ -109,7 +109,9 @@ def test_awkward_names_notes_and_comments_stay_text(page, site, tmp_path):
         check(selector)
     open_offline(page, site, path, tmp_path)
     check("h1", ".prose", "#statistics tbody th", "#champions")
-    expect(page.locator("#curves .legendtext").first).to_contain_text("</script><img")
+    legend = page.locator("#curves .legendtext").first
+    expect(legend).to_contain_text(re.compile("</scri.*….*&amp;"))  # a long name loses its middle
+    expect(legend).to_have_attribute("data-unformatted", re.compile("&lt;/script&gt;&lt;img"))
 
 
 def test_an_owner_copies_a_link_and_imports_an_archive(page, site, tmp_path):
