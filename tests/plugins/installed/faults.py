@@ -40,6 +40,7 @@ METHODS = [
 ]
 # Those whose failure the lab gets round, or whose answer it has no use for.
 SURVIVABLE = {"methods", "goal", "typical_hinges", "settings_to_continue", "anonymous"}
+SURVIVABLE |= {"body_of"}  # a shortcut for our own encodings; a plug-in's robots are grown in full
 
 
 def use_everything():
@@ -49,6 +50,7 @@ def use_everything():
     shown = [
         [asdict(each) for each in (*done.robots, *done.samples)],
         STUDY.describe(settings, robot),
+        STUDY.check_robot(settings, robot),
         done.ask(robot, "what-if", cut=1),
         [STUDY.write(settings, robot, each.suffix) for each in STUDY.downloads(settings, robot)],
         STUDY.changes(settings, done.robots[child.parents[0]], child),
