@@ -1,14 +1,26 @@
+from contextlib import suppress
+
 from playwright.sync_api import expect
 
 from tests.support.definitions import walkers
+from tests.support.patience import wait_for
 from tests.support.people import copyable
 
 
 def saved(card, label):
     """The name and the content of what a chart's Save menu gives."""
-    card.evaluate("card => card.scrollIntoView({block: 'center'})")
-    card.locator(".save-chart summary").click()
-    expect(card.locator(".save-chart > div")).to_be_in_viewport(ratio=0.99)
+    opener, menu = card.locator(".save-chart summary"), card.locator(".save-chart > div")
+    opener.click()
+
+    def shows_whole():
+        """Charts that are still loading may push it away."""
+        opener.evaluate("opener => opener.scrollIntoView({block: 'center'})")
+        with suppress(AssertionError):
+            expect(menu).to_be_in_viewport(ratio=0.99, timeout=1000)
+            return True
+        return False
+
+    wait_for(shows_whole)
     with card.page.expect_download() as download:
         card.get_by_label(label).click()
     card.page.keyboard.press("Escape")

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from experiments_app.lab.locomotion.classics import NAMED_BODIES
 from experiments_app.lab.locomotion.formats.walker_file import write_walker
 from tests.support.definitions import walkers
+from tests.support.patience import wait_for
 
 GECKO = write_walker(NAMED_BODIES["revolve2"]["gecko"])
 # Bricks along the core's length, hinges to its left and nothing to its right.
@@ -37,6 +38,11 @@ def slot(page, name):
     return page.locator(f'[data-slot="{name}"]')
 
 
+def point_until(part, holds):
+    """A replay that arrives meanwhile moves the cards from under the pointer."""
+    wait_for(lambda: part.hover() or holds())
+
+
 def check_access(page):
     page.mouse.move(0, 0)
     report = Axe().run(page, context=".walker-cards")
@@ -51,17 +57,23 @@ def test_a_tree_and_its_oscillators_are_explained(page, robots):
     expect(cards).to_have_text(["Body", "Tree", "Coupled oscillators", "Trust check"])
     expect(slot(page, "shape")).to_contain_text("5 × 5 × 1")
 
-    slot(page, "tree").get_by_role("img", name="Hinge 5").hover()
-    expect(slot(page, "tree-help")).to_contain_text("is on the back of the core, rolled by 90°")
-    expect(slot(page, "body").locator(".lit")).to_have_count(8)
+    point_until(
+        slot(page, "tree").get_by_role("img", name="Hinge 5"),
+        lambda: (
+            "is on the back of the core, rolled by 90°" in slot(page, "tree-help").text_content()
+            and slot(page, "body").locator(".lit").count() == 8
+        ),
+    )
 
     weight = page.request.get(f"{page.url}data").json()["description"]["brain"]["parameters"][3]
     figures = slot(page, "cpg").locator("figure")
     expect(figures.locator("figcaption")).to_have_text(["Inborn", "Learned"])
     expect(figures.last.locator(".edges > path")).to_have_count(3)
-    figures.last.get_by_role("img", name="Hinge 7").hover()
     change = f"{weight['inborn']:.2f} → {weight['learned']:.2f}".replace("-", "−")
-    expect(slot(page, "cpg-help")).to_contain_text(f"Hinge 7: weight {change}")
+    point_until(
+        figures.last.get_by_role("img", name="Hinge 7"),
+        lambda: f"Hinge 7: weight {change}" in slot(page, "cpg-help").text_content(),
+    )
 
     order = "body => [...body.querySelectorAll('text')].map((text) => text.textContent)"
     before = slot(page, "body").evaluate(order)
@@ -83,8 +95,12 @@ def test_the_cppns_show_how_they_decided(page, robots):
     expect(winners).to_have_text(["nothing"])
 
     hinge = growth.get_by_role("button", name="At the left of the core").text_content()
-    slot(page, "body").get_by_role("img", name=f"Hinge {hinge}", exact=True).hover()
-    expect(winners).to_have_text(["hinge", "straight"])
-    # sin(3.025 × (0.1 − 0.3)), for the cell to the core's left
-    expect(slot(page, "brain-cppn")).to_contain_text("it sets weight −0.57")
+    point_until(
+        slot(page, "body").get_by_role("img", name=f"Hinge {hinge}", exact=True),
+        lambda: (
+            winners.all_text_contents() == ["hinge", "straight"]
+            # sin(3.025 × (0.1 − 0.3)), for the cell to the core's left
+            and "it sets weight −0.57" in slot(page, "brain-cppn").text_content()
+        ),
+    )
     check_access(page)

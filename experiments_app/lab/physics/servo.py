@@ -1,16 +1,12 @@
 """The kinds of servo that turn a robot's hinges. SI units."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments_app.lab.compiled import kernel
-
 Floats = NDArray[np.float64]
-Angles = Callable[[], Floats]  # reading them costs time, so a servo asks only if it needs them
 
 HINGE_RANGE = math.pi / 4  # RoboGen's
 
@@ -26,9 +22,6 @@ class SpeedServo:
     gain: float = 0.9  # rad/s for each radian from the target
     top_speed: float = 1.0
 
-    def command(self, targets: Floats, angles: Angles, commands: Floats) -> None:
-        _approach(self.range, self.gain, self.top_speed, targets, angles(), commands)
-
 
 @dataclass(frozen=True)
 class PositionServo:
@@ -42,23 +35,5 @@ class PositionServo:
     stiffness: float = 5.0  # N·m for each radian from the target
     damping: float = 0.05  # N·m for each rad/s
 
-    def command(self, targets: Floats, angles: Angles, commands: Floats) -> None:
-        _within_stops(self.range, targets, commands)
-
 
 Servo = SpeedServo | PositionServo
-
-
-@kernel()
-def _approach(
-    reach: float, gain: float, top_speed: float, targets: Floats, angles: Floats, speeds: Floats
-) -> None:
-    for hinge in range(len(targets)):
-        target = min(max(targets[hinge], -reach), reach)
-        speeds[hinge] = min(max(gain * (target - angles[hinge]), -top_speed), top_speed)
-
-
-@kernel()
-def _within_stops(reach: float, targets: Floats, commands: Floats) -> None:
-    for hinge in range(len(targets)):
-        commands[hinge] = min(max(targets[hinge], -reach), reach)

@@ -9,6 +9,7 @@ from typing import Literal, Protocol, Self
 import numpy as np
 
 from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.physics.commands import command
 from experiments_app.lab.physics.engine import Precision, open_engine, usual_precision
 from experiments_app.lab.physics.policy import Policy
 from experiments_app.lab.physics.recording import Recorder, Recording
@@ -137,7 +138,7 @@ class Simulator:
             targets = np.asarray(drive(start.clock + tick * servo.tick, engine), dtype=float)
             if targets.shape != commands.shape:  # the servo's kernel checks no bounds
                 raise InputError(f"the controller does not fit {len(commands)} hinges")
-            servo.command(targets, engine.angles, commands)
+            command(servo, targets, engine, commands)
             yield
         return until(ticks)
 
@@ -156,7 +157,7 @@ class Simulator:
         centre, resting_ticks = engine.centre_of_mass(), 0
         for _ in range(round(LONGEST_SETTLING / servo.tick)):
             engine.advance(commands, self._precision.steps_per_tick)
-            servo.command(at_rest, engine.angles, commands)
+            command(servo, at_rest, engine, commands)
             before, centre = centre, engine.centre_of_mass()
             is_resting = math.dist(before, centre) < RESTING_SPEED * servo.tick
             resting_ticks = resting_ticks + 1 if is_resting else 0
