@@ -10,6 +10,7 @@ from tests.support.people import copyable
 def saved(card, label):
     """The name and the content of what a chart's Save menu gives."""
     opener, menu = card.locator(".save-chart summary"), card.locator(".save-chart > div")
+    wait_for(lambda: card.scroll_into_view_if_needed() or opener.count())  # drawn once in sight
     opener.click()
 
     def shows_whole():
