@@ -8,14 +8,15 @@ from playwright.sync_api import expect
 
 from tests.support.definitions import founded_grippers, grippers, walkers
 
-LONGEST_TRACE = """() => Math.max(0, ...(document.getElementById("curves")?.data ?? [])
-    .map((trace) => trace.x.length))"""
+# Not the number of points, which stops at a limit.
+LAST_GENERATION = """() => Math.max(-1, ...(document.getElementById("curves")?.data ?? [])
+    .flatMap((trace) => trace.x))"""
 
 
 def curve_grows(page):
-    page.wait_for_function(f"() => ({LONGEST_TRACE})() > 0")
-    before = page.evaluate(LONGEST_TRACE)
-    page.wait_for_function(f"() => ({LONGEST_TRACE})() > {before}")
+    page.wait_for_function(f"() => ({LAST_GENERATION})() >= 0")
+    before = page.evaluate(LAST_GENERATION)
+    page.wait_for_function(f"() => ({LAST_GENERATION})() > {before}")
 
 
 def press(page, button, status):

@@ -147,11 +147,11 @@ def test_a_transfer_test_outlasts_a_level_that_comes_and_goes(signed_in, owner):
     experiment = finished(Definition.parse(values), owner)
     launch.grow(experiment, experiment.conditions.all(), levels={"friction": [0.5]})
     drain()
-    transfers.start(experiment, {"terrain": ["tilted"]})
+    transfer = transfers.start(experiment, {"terrain": ["tilted"]})
     assert "transfer tests will lose" in " ".join(launch.take_back(experiment).warnings)
     sweep_all()
     drain()
-    page = signed_in.get(f"{experiment.get_absolute_url()}transfers/1/").text
+    page = signed_in.get(f"{experiment.get_absolute_url()}transfers/{transfer.pk}/").text
     assert "friction 1" in page and "friction 0.5" not in page
 
 
