@@ -30,3 +30,6 @@ async function showCost() {
 }
 
 form.addEventListener("input", showCost);
+// On a slow connection, typing can come before this script.
+const isEdited = (input) => input.value !== input.defaultValue || input.checked !== input.defaultChecked;
+if ([...form.querySelectorAll("input")].some(isEdited)) showCost();
