@@ -286,7 +286,7 @@ def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
     return _directed(finding, direction, p < ALPHA, evidence)
 
 
-# Describing a hundred champions takes longer than all the rest, and they never change.
+# A live page would examine every champion again and again, though none ever changes.
 @cached(
     LRUCache(5_000),
     lambda check, _, of: (check, of.settings, orjson.dumps([of.robot.genome, of.robot.learned])),
@@ -294,7 +294,7 @@ def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
 )
 def _holds(check: Example, study: Study[Any], of: Champion) -> bool:
     study.check_robot(of.settings, of.robot)  # it may come from anyone's file
-    return check.holds(study.describe(of.settings, of.robot))
+    return check.holds(of.settings, of.robot)
 
 
 def _example(stated: Finding, check: Example, match: Match, study: Study[Any]) -> Finding:

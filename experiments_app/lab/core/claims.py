@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from .records import Json
+from .records import Individual
 
 
 class Reported(NamedTuple):
@@ -101,7 +101,7 @@ class Example:
 
     arm: Arm
     property: str  # completes "A champion of the arm …"
-    holds: Callable[[Json], bool]  # of what the study's `describe` says of a champion
+    holds: Callable[[Any, Individual], bool]  # of a champion, under its settings
 
 
 Check = Higher | Alike | Mean | Every | Sooner | Grows | Slows | Example

@@ -1,5 +1,7 @@
 """What Bongard et al. (2015) found."""
 
+from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from ..core.claims import (
@@ -16,7 +18,11 @@ from ..core.claims import (
     Reported,
     StandIn,
 )
-from ..core.records import Json
+from ..core.records import Individual, Json
+from .genome import to_gripper
+from .gripper import OBJECTS
+from .report import attempts
+from .settings import GraspingSettings
 
 PASSED, MODULARITY, CONSERVATISM, POSES = SCORES = (
     "environments_passed",
@@ -70,9 +76,14 @@ def _body_helps(evolved: Arm, fixed: Arm, modularity: Higher | Alike) -> list[Hi
     ]
 
 
-def _reuses_poses(description: Json) -> bool:
-    discs = description["environments"][:4]  # large right, large left, small right, small left
-    if len(discs) < 4 or any(disc["faults"] for disc in discs):
+def _champion_reuses_poses(settings: GraspingSettings, champion: Individual) -> bool:
+    return reuses_poses(attempts(to_gripper(champion.genome), settings.kernel_rules))
+
+
+def reuses_poses(tried: Iterable[Json]) -> bool:
+    """Of the attempts at the large right, large left, small right and small left disc."""
+    discs = list(takewhile(lambda attempt: not attempt["faults"], tried))
+    if len(discs) < OBJECTS:
         return False
     arm, hand = [disc["levels"][:3] for disc in discs], [disc["levels"][3:] for disc in discs]
     return arm[0] == arm[2] and arm[1] == arm[3] and hand[0] == hand[1] and hand[2] == hand[3]
@@ -147,7 +158,7 @@ PAPER = Paper(
                 Example(
                     SET_7,
                     "grasps all four discs with one arm pose per side and one hand pose per size",
-                    _reuses_poses,
+                    _champion_reuses_poses,
                 )
             ],
         ),

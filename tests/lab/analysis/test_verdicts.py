@@ -6,7 +6,6 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from experiments_app.lab import catalog
 from experiments_app.lab.analysis.arms import departures, match_arms
 from experiments_app.lab.analysis.figures import counterpart, figure_csv
 from experiments_app.lab.analysis.verdicts import Verdict, judge
@@ -14,6 +13,7 @@ from experiments_app.lab.core.claims import Claim, Example
 from experiments_app.lab.core.records import Individual
 from experiments_app.lab.core.results import ConditionResult, Status
 from experiments_app.lab.definition import Definition
+from experiments_app.lab.grasping.paper import reuses_poses
 from tests.lab.analysis.brute_force import listed_p
 from tests.lab.analysis.made_up import condition, ending, experiment, grid, ramps, run, walkers
 
@@ -206,7 +206,12 @@ def test_one_example_is_shown_by_the_best_champion_that_has_the_property(monkeyp
     champions = {runs[0].id: short, runs[1].id: replace(robot, score=1), runs[2].id: robot}
     results = grippers(runs, champions=champions.copy)
     paper = results.study.paper
-    passes = Example(paper.arms[2], "passes", lambda robot: robot["scores"]["environments_passed"])
+    describe = results.study.describe
+    passes = Example(
+        paper.arms[2],
+        "passes",
+        lambda *champion: describe(*champion)["scores"]["environments_passed"],
+    )
     monkeypatch.setattr(
         type(results.study), "paper", replace(paper, claims=[Claim("X", "", [passes])])
     )
@@ -224,9 +229,8 @@ def test_one_example_is_shown_by_the_best_champion_that_has_the_property(monkeyp
     ],
 )
 def test_a_conservative_gripper_reuses_arm_and_hand_and_grasps(arms, hands, faults, holds):
-    (check,) = catalog.study("grasping").paper.claims[-1].checks
     poses = ([int(arm)] * 3 + [int(hand)] * 4 for arm, hand in zip(arms, hands, strict=True))
-    assert check.holds({"environments": [{"levels": p, "faults": faults} for p in poses]}) is holds
+    assert reuses_poses({"levels": pose, "faults": faults} for pose in poses) is holds
 
 
 def test_finding_no_example_contradicts_nothing():
