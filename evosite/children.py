@@ -13,6 +13,7 @@ from pathlib import Path
 
 import django
 from django.conf import settings
+from django.db import connection
 
 from .cli import configure
 
@@ -65,8 +66,6 @@ def web(host: str, port: str) -> None:
 
 def _warm_pages() -> None:
     """Load what the first visitor would otherwise wait for."""
-    from django.db import connection
-
     from experiments_app.lab import catalog
     from experiments_app.models import Individual
     from experiments_app.reading.robots import picture
@@ -84,6 +83,7 @@ def worker(experiment_id: str = "") -> None:
 
     from .celery import app
 
+    _spare_the_disk()
     if experiment_id:
         logging.disable(logging.INFO)  # `evosite run` has a progress bar instead
     with Worker(int(experiment_id) if experiment_id else None) as this:
@@ -98,6 +98,15 @@ def worker(experiment_id: str = "") -> None:
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
         options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.start(["--quiet", "worker", *options])
+
+
+def _spare_the_disk() -> None:
+    """A worker's commits need not wait for it: whatever a power cut loses is computed again.
+
+    Not so on PostgreSQL, which can crash alone, while pages remember the revisions that it lost.
+    """
+    if connection.vendor == "sqlite":
+        connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA synchronous=NORMAL"
 
 
 def compiler() -> None:
