@@ -42,11 +42,15 @@ def compute(job: Job) -> records.Outcome | Advance:
 
 def _workers_for(run: Run) -> int:
     """Its share of them. A worker that has other runs to turn to never waits for this one."""
-    workers = WorkerStatus.objects.serving(run.condition.experiment).count()
-    if workers <= 1:
+    serving = WorkerStatus.objects.serving(run.condition.experiment)
+    dedications = list(serving.values_list("dedicated_to", flat=True))
+    if (workers := len(dedications)) <= 1:
         return 1
+    shared = dedications.count(None)
+    queued = Job.objects.filter(ready=True).values("experiment").distinct()[:workers].count()
+    of_experiment = workers - shared + shared / (queued or 1)
     active = Run.objects.filter(experiment=run.experiment_id, status__in=ACTIVE).order_by()
-    return math.ceil(workers / (active[:workers].count() or 1))
+    return math.ceil(of_experiment / (active[:workers].count() or 1))
 
 
 def _stored_state(run: Run) -> records.Json:

@@ -200,6 +200,23 @@ def connect_worker(**fields):
     WorkerStatus.objects.create(name="elsewhere", seen=timezone.now(), **fields)
 
 
+def test_a_generation_is_cut_only_for_the_workers_that_its_run_can_expect():
+    def opening_jobs(rivals=0, is_dedicated=False, replicates=1):
+        Job.objects.all().delete()
+        experiment = launch(walkers(population=8, trial_seconds=60, replicates=replicates), None)
+        for _ in range(rivals):
+            launch(grippers(), None)
+        WorkerStatus.objects.update(dedicated_to=experiment.pk if is_dedicated else None)
+        assert Worker(experiment.pk).work_once()
+        return experiment.jobs.filter(kind="work").count()
+
+    for name in "abc":
+        WorkerStatus.objects.create(name=name, seen=timezone.now())
+    assert opening_jobs() >= 3
+    assert opening_jobs(replicates=3) == opening_jobs(rivals=2) == 1
+    assert opening_jobs(rivals=2, is_dedicated=True) == opening_jobs()
+
+
 def test_a_run_that_an_older_worker_still_serves_is_not_run_afresh():
     experiment = launch(grippers(), None)
     work(2)
