@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.chromium import PATIENCE_MS
+from tests.support.chromium import make_patient
 from tests.support.definitions import walkers
 from tests.support.site import PASSWORD
 
@@ -27,7 +27,7 @@ def test_a_class_joins_hands_in_races_and_is_sent_away(page, browser, site):
     expect(page.locator("#standings")).to_contain_text("Attempts appear here")
 
     with browser.new_context(reduced_motion="reduce") as elsewhere:
-        elsewhere.set_default_timeout(PATIENCE_MS)
+        make_patient(elsewhere)
         student = elsewhere.new_page()
         student.on("pageerror", lambda error: page.errors.append(str(error)))
         student.goto(link)

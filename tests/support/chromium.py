@@ -22,6 +22,19 @@ QUIET = [
 PATIENCE_MS = 1000 * PATIENCE_SECONDS
 # With reduced motion replays wait to be played, which spares the software renderer.
 SCREEN = {"viewport": {"width": 1100, "height": 800}, "reduced_motion": "reduce"}
+# Playwright can act within a millisecond of a link's page showing, before its scripts listen.
+# It waits for whatever is disabled, though.
+DISABLED_UNTIL_SCRIPTS_RUN = """
+if (document.readyState === "loading") {
+  const disable = new MutationObserver(() => {
+    if (document.documentElement) document.documentElement.ariaDisabled = "true";
+  });
+  disable.observe(document, { childList: true });
+  addEventListener("DOMContentLoaded", () => {
+    disable.disconnect();
+    document.documentElement.ariaDisabled = null;
+  });
+}"""
 HAS_REAL_CLOCK = "() => setTimeout.toString().includes('[native code]')"
 
 
@@ -34,6 +47,11 @@ def launch_options():
     return {"executable_path": executable(), "args": QUIET, "timeout": PATIENCE_MS}
 
 
+def make_patient(context):
+    context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(DISABLED_UNTIL_SCRIPTS_RUN)
+
+
 class Profile:
     """A browser with a folder. One without would compile Plotly, three.js and shaders each time."""
 
@@ -44,7 +62,7 @@ class Profile:
 
     def _open(self):
         self._context = self._launch(**self._options)
-        self._context.set_default_timeout(PATIENCE_MS)
+        make_patient(self._context)
 
     def close(self):
         self._context.close()
