@@ -88,7 +88,7 @@ def start_trial(
         robot,
         trial.kind,
         trial.options,
-        asker=f"user {request.user.pk}",
+        asker=Answer.asker(request.user.pk),
         per_minute=questions.QUESTIONS_A_MINUTE,
     )
     return Status(202 if stored.data is None else 200, trial_json(request, stored))

@@ -18,7 +18,7 @@ from ..lab.core import results
 from ..lab.core.errors import InputError
 from ..lab.core.records import Json
 from ..lab.transfer.plan import Plan
-from ..models import Role
+from ..models import Answer, Role
 from ..models.transfers import Transfer
 from ..reading.transfers import StoredTest
 from .experiments import access_to
@@ -195,7 +195,7 @@ def replay_transfer_trial(
     stored = transfers.replay(
         entry,
         made.index((which.tested_on, which.variant)),
-        asker=f"user {request.user.pk}",
+        asker=Answer.asker(request.user.pk),
         per_minute=questions.QUESTIONS_A_MINUTE,
     )
     return Status(202 if stored.data is None else 200, trial_json(request, stored))

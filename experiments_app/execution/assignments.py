@@ -108,5 +108,4 @@ def _free_answers(allowance: Allowance) -> QuerySet[Answer]:
 
 
 def _leads(allowance: Allowance) -> list[str]:
-    """As `Answer.asked_by` names them."""
-    return [f"user {lead.user_id}" for lead in allowance.assignment.group.leads()]
+    return [Answer.asker(lead.user_id) for lead in allowance.assignment.group.leads()]

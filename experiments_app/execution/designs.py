@@ -48,7 +48,7 @@ def try_out(design: Design) -> Answer:
     settings, robot = design.editor.trial(design.document)
     run = _scratch(design).run
     _tidy()
-    question, asker = Changed(settings, REPLAY, {}), f"user {design.owner_id}"
+    question, asker = Changed(settings, REPLAY, {}), Answer.asker(design.owner_id)
     return questions.put(run, robot, question, asker, questions.QUESTIONS_A_MINUTE)
 
 

@@ -137,3 +137,8 @@ class Answer(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} of robot {self.number}"
+
+    @staticmethod
+    def asker(user_id: int | None) -> str:
+        """A user, as `asked_by` names them."""
+        return f"user {user_id}"

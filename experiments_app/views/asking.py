@@ -25,7 +25,7 @@ def asked(request: HttpRequest, access: Access, ask: Callable[..., Answer]) -> H
     if access.link:
         asker, limit = f"link {access.link.pk}", questions.QUESTIONS_A_MINUTE_BY_LINK
     else:
-        asker, limit = f"user {request.user.pk}", questions.QUESTIONS_A_MINUTE
+        asker, limit = Answer.asker(request.user.pk), questions.QUESTIONS_A_MINUTE
     try:
         question = Question.model_validate_json(request.body)
         with naming_plug_ins():

@@ -1,6 +1,7 @@
 // Questions about one robot, which the workers answer.
 
 import { page, robotUrl } from "./page.js";
+import { pause } from "./pause.js";
 
 const POLL_MS = 150;
 const GONE = "This robot is no longer there, or no longer shared with you.";
@@ -45,7 +46,7 @@ export function post(url, data, csrf = page.csrf) {
 export async function answerTo(sent) {
   let reply = await sent;
   while (reply.poll) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await pause(POLL_MS);
     reply = await fetchJson(reply.poll);
   }
   return reply.answer;

@@ -2,6 +2,7 @@
 
 import { redraw } from "./dom.js";
 import { reportConnection } from "./page.js";
+import { pause } from "./pause.js";
 import { shutOut } from "./shut-out.js";
 
 const region = document.getElementById("refreshed");
@@ -24,6 +25,6 @@ async function refresh() {
 }
 
 while (region?.isConnected) {
-  await new Promise((resolve) => setTimeout(resolve, region.dataset.refreshSeconds * 1000));
+  await pause(region.dataset.refreshSeconds * 1000);
   if (!document.hidden) await refresh();
 }

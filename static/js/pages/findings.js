@@ -2,6 +2,7 @@
 
 import { drawChart } from "../chart.js";
 import { SHUT_OUT, page, reportConnection } from "../page.js";
+import { pause } from "../pause.js";
 import { printWhole } from "../printing.js";
 import { shutOut } from "../shut-out.js";
 import { watchStatus } from "../status.js";
@@ -116,7 +117,7 @@ async function catchUp() {
   const isSettled = !isLive && !document.hidden;
   for (const frame of frames()) {
     if (isSettled || !drawn.has(frame)) await draw(frame);
-    await new Promise((resolve) => setTimeout(resolve));
+    await pause();
   }
   const isStale = galleryRevision === undefined || (isSettled && galleryRevision < shownRevision);
   if (gallery && isStale) await refreshGallery(true);
@@ -169,7 +170,7 @@ if (page.status) {
 }
 
 while (!isShutOut) {
-  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  await pause(REFRESH_MS);
   if (!document.hidden && (isLive || !page.status || hasFailed || revision > shownRevision)) await refresh();
   if (!isShutOut) await catchUp();
 }

@@ -2,6 +2,7 @@
 
 import { html } from "../dom.js";
 import { reportConnection } from "../page.js";
+import { pause } from "../pause.js";
 import { shutOut } from "../shut-out.js";
 
 const REFRESH_MS = 3000;
@@ -63,5 +64,5 @@ async function tryRefresh() {
 menu.addEventListener("change", tryRefresh);
 while (!isShutOut) {
   if (!document.hidden) await tryRefresh();
-  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  await pause(REFRESH_MS);
 }

@@ -1,6 +1,7 @@
 // Keeps the cost of a transfer test true to what is ticked and typed.
 
 import { reportConnection } from "../page.js";
+import { pause } from "../pause.js";
 import { fetchPage, swapRegions } from "../regions.js";
 
 const TYPING_MS = 250;
@@ -12,7 +13,7 @@ let edits = 0;
 async function showCost() {
   const edit = ++edits;
   start.disabled = true; // nothing starts at a cost that has not been shown
-  await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
+  await pause(TYPING_MS);
   if (edit !== edits) return;
   const query = new URLSearchParams(new FormData(form));
   query.delete("csrfmiddlewaretoken");

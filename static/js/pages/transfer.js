@@ -2,6 +2,7 @@
 
 import { drawChart } from "../chart.js";
 import { reportConnection } from "../page.js";
+import { pause } from "../pause.js";
 import { fetchPage, swapRegions } from "../regions.js";
 import { createReplays } from "../transfer-replays.js";
 import { fromAddress, toAddress } from "../view.js";
@@ -84,6 +85,6 @@ document.addEventListener("toggle", ({ target }) => target.id === "figure" && ta
 
 showCell();
 while (isRunning()) {
-  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  await pause(REFRESH_MS);
   if (!document.hidden) await refresh().catch((error) => reportConnection(error.message));
 }

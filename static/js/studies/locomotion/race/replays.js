@@ -1,11 +1,10 @@
 // The entrants' replays, each fetched once.
 
 import { askAt } from "../../../ask.js";
+import { pause } from "../../../pause.js";
 import { Runner } from "./runner.js";
 
 const PATIENCE_MS = 3000; // a race waits no longer for a replay that a worker has yet to make
-
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** `onLate` is called when a replay comes after the race that it was wanted for has been called. */
 export function createReplays(onLate) {
