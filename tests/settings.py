@@ -23,10 +23,8 @@ from evosite.settings import *  # noqa: E402, F403
 from evosite.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
 ALLOWED_HOSTS = ["testserver", "localhost"]
-MIDDLEWARE = [
-    "tests.support.static_files.ListedOnce" if each.startswith("servestatic.") else each
-    for each in MIDDLEWARE
-]
+# It would cost each request of the test client an event loop. Tests fetch files from real sites.
+MIDDLEWARE = [each for each in MIDDLEWARE if not each.startswith("servestatic.")]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, since threads and locks behave differently on a database in memory.

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from cachetools import cached
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -36,6 +37,7 @@ class Docs(Swagger):
 
 
 class Api(NinjaAPI):
+    @cached({}, key=lambda *_, **__: ())  # it is costly, open to anyone, and always the same
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         # Only now, since importing the studies is slow.
         schema = super().get_openapi_schema(**options)
