@@ -23,6 +23,7 @@ from experiments_app.lab.definition import Definition
 from experiments_app.lab.files.export import write
 
 TABLES = Path(__file__).parents[1] / "docs" / "results" / "walkers-paper"
+POPULATION = "population.csv.gz"  # the robots that were alive at the end
 PAPER = Definition.from_preset("walkers-paper")
 
 
@@ -66,7 +67,7 @@ def complete(position: int, replicate: int, folder: Path, workers: Executor) -> 
     )
     alive = ((condition.name, replicate, Individual(**robot), None) for robot in run["alive"])
     population = "".join(write.individuals_csv(study.robot_metrics, alive))
-    replace(folder / "population.csv.gz", gzip.compress(population.encode(), mtime=0))
+    replace(folder / POPULATION, gzip.compress(population.encode(), mtime=0))
     samples = write.samples_csv(study.metrics, [(condition.name, result)])
     replace(folder / "samples.csv", "".join(samples).encode())
     alone = ConditionResult(condition.name, condition.settings, [result])
