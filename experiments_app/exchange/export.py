@@ -72,10 +72,10 @@ def zipped(contents: Mapping[str, Iterator[str] | Iterator[bytes]]) -> Iterator[
 
 
 def _runs_csv(experiment: Experiment, runs: list[Run], is_blind: bool) -> Iterator[str]:
-    last_samples = {}
-    for run in runs:
-        history = Samples.history_of(run.pk)
-        last_samples[run.pk] = History(history.columns, history.values[-1:].copy())
+    last_samples = {
+        run.pk: History(history.columns, history.values[-1:].copy())
+        for run, history in Samples.beside(runs)
+    }
     results = results_with(experiment, runs, last_samples)
     yield from write.runs_csv(blind.results(results) if is_blind else results)
 
@@ -83,7 +83,7 @@ def _runs_csv(experiment: Experiment, runs: list[Run], is_blind: bool) -> Iterat
 def _samples_csv(experiment: Experiment, runs: list[Run]) -> Iterator[str]:
     stored = Samples.objects.filter(run__experiment=experiment).order_by(*BY_RUN)
     metrics = with_stored(experiment.metrics, stored.values_list("columns", flat=True))
-    samples = ((run.condition.name, run_result(run, Samples.history_of(run.pk))) for run in runs)
+    samples = ((run.condition.name, run_result(run, each)) for run, each in Samples.beside(runs))
     yield from write.samples_csv(metrics, samples)
 
 

@@ -1,5 +1,6 @@
 """What runs have found."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Self
 
@@ -12,6 +13,7 @@ from .experiments import Run
 from .fields import ExactJSONField
 
 FLOATS = "<f8"
+RUNS_AT_ONCE = 50
 
 
 class Checkpoint(models.Model):
@@ -60,6 +62,15 @@ class Samples(models.Model):
     def history_of(cls, run_id: int) -> History:
         samples = cls.objects.filter(run=run_id).first()
         return samples.history if samples else History()
+
+    @classmethod
+    def beside(cls, runs: Sequence[Run]) -> Iterator[tuple[Run, History]]:
+        """Each run with its history. A few are read at once, so that memory stays flat."""
+        for start in range(0, len(runs), RUNS_AT_ONCE):
+            some = runs[start : start + RUNS_AT_ONCE]
+            stored = cls.objects.in_bulk([run.pk for run in some])
+            for run in some:
+                yield run, stored[run.pk].history if run.pk in stored else History()
 
     @classmethod
     def holding(cls, run_id: int, history: History) -> Self:

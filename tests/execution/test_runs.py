@@ -14,7 +14,7 @@ from experiments_app.models import Experiment, Individual, Job, WorkerStatus
 from experiments_app.reading.for_analysis import results_of
 from experiments_app.reading.status import status_json
 from tests.support.definitions import founded_grippers, grippers, walkers
-from tests.support.work import drain, finished, results_text
+from tests.support.work import drain, finished, results_text, tables, work_until
 
 pytestmark = pytest.mark.django_db
 
@@ -194,6 +194,15 @@ def test_pausing_a_founder_pauses_the_run_that_waits_for_it():
     control.resume(experiment, founder)
     drain()
     assert set(statuses(experiment).values()) == {"finished"}
+
+
+def test_an_export_is_the_same_however_many_runs_are_read_at_once(monkeypatch):
+    experiment = launch(grippers(replicates=5), None)
+    work_until(lambda: experiment.runs.filter(status="finished").count() == 3)
+    together = tables(experiment)
+    monkeypatch.setattr("experiments_app.models.results.RUNS_AT_ONCE", 2)
+    assert tables(experiment) == together
+    assert {line.split(",")[1] for line in together["samples.csv"].splitlines()[1:]} == {*"123"}
 
 
 def connect_worker(**fields):

@@ -129,8 +129,7 @@ def _manifest(experiment: Experiment, runs: list[Run], digests: dict[str, str]) 
 
 
 def _run_pages(runs: list[Run]) -> Iterator[list[Json]]:
-    for run in runs:
-        history = Samples.history_of(run.pk)
+    for run, history in Samples.beside(runs):
         checkpoint = Checkpoint.objects.filter(run=run).values("state", "front").first()
         endings = run.endings.order_by("generations").values(*format.EndingRow.model_fields)
         yield [

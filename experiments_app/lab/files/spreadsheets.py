@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -29,7 +30,7 @@ def _cell(value: Any) -> Any:
     if isinstance(value, str):
         return f"'{value}" if value.startswith(GUARDED) else value
     if isinstance(value, float):
-        return str(value).removesuffix(".0") if np.isfinite(value) else None
+        return str(value).removesuffix(".0") if math.isfinite(value) else None
     return value
 
 
