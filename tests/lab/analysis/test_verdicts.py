@@ -233,6 +233,21 @@ def test_a_conservative_gripper_reuses_arm_and_hand_and_grasps(arms, hands, faul
     assert reuses_poses({"levels": pose, "faults": faults} for pose in poses) is holds
 
 
+def test_an_evolved_champion_that_reuses_its_poses_is_found():
+    genome = {  # of replicate 29 of set 7, in the preset grippers-paper
+        "controller": "network",
+        "lengths": [3.0, 0.791808, 0.5, 1.615273, 0.662514, 0.660298, 0.727037],
+        "network": "0000000+0-000000+00000000000+0+0+000000-000000-000000000000+0000000000"
+        "0-000000000+000-0000000+++0000+0000+0000000--0000000+00000000000000000"
+        "000000-++-+00000+0+000000+00000+0000000+0-00000000000000",
+    }
+    (only,) = ending(60, key="environments_passed")
+    champions = {only.id: Individual(1, 0, genome, 58, {})}
+    results = grippers([only], champions=champions.copy, third_objective="conservatism")
+    (finding,) = findings(results, "G7")
+    assert (finding.verdict, finding.example.run_id) == (REPRODUCED, only.id)
+
+
 def test_finding_no_example_contradicts_nothing():
     (only,) = ending(60, key="environments_passed")
     champions = {only.id: champion_of_60()}
