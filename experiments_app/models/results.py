@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from functools import cache
 from typing import Self
 
 import numpy as np
+import orjson
 from django.db import models
+from django.db.models.functions import Cast
 
 from ..lab.core import records
 from ..lab.core.results import History
@@ -43,6 +46,18 @@ class Ending(models.Model):
         return f"{self.run} after {self.generations} generations"
 
 
+class SamplesQuerySet(models.QuerySet["Samples"]):
+    def histories(self) -> dict[int, History]:
+        """By their runs' ids."""
+        parsed = cache(lambda text: tuple(orjson.loads(text)))  # nearly all runs have the same
+        rows = self.values_list("run_id", Cast("columns", models.TextField()), "values")
+        return {run: _history(parsed(columns), values) for run, columns, values in rows}
+
+
+def _history(columns: tuple[str, ...], values: bytes) -> History:
+    return History(columns, np.frombuffer(values, FLOATS).reshape(-1, len(columns)))
+
+
 class Samples(models.Model):
     """All of a run's samples as one array, so that a chart of 700 runs reads 700 rows."""
 
@@ -50,27 +65,23 @@ class Samples(models.Model):
     columns = ExactJSONField()
     values = models.BinaryField()
 
+    objects = SamplesQuerySet.as_manager()
+
     def __str__(self) -> str:
         return f"Samples of {self.run}"
 
-    @property
-    def history(self) -> History:
-        values = np.frombuffer(self.values, FLOATS).reshape(-1, len(self.columns))
-        return History(tuple(self.columns), values)
-
     @classmethod
     def history_of(cls, run_id: int) -> History:
-        samples = cls.objects.filter(run=run_id).first()
-        return samples.history if samples else History()
+        return cls.objects.filter(run=run_id).histories().get(run_id, History())
 
     @classmethod
     def beside(cls, runs: Sequence[Run]) -> Iterator[tuple[Run, History]]:
         """Each run with its history. A few are read at once, so that memory stays flat."""
         for start in range(0, len(runs), RUNS_AT_ONCE):
             some = runs[start : start + RUNS_AT_ONCE]
-            stored = cls.objects.in_bulk([run.pk for run in some])
+            stored = cls.objects.filter(run__in=some).histories()
             for run in some:
-                yield run, stored[run.pk].history if run.pk in stored else History()
+                yield run, stored.get(run.pk, History())
 
     @classmethod
     def holding(cls, run_id: int, history: History) -> Self:

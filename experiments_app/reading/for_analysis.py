@@ -1,18 +1,14 @@
 """Stored results, in the shape that `lab.analysis` takes."""
 
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
-import numpy as np
-import orjson
-from django.db.models import F, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import F, QuerySet
 
 from ..lab.core import records
 from ..lab.core.results import ConditionResult, History, Results, RunResult, Status
 from ..models import Condition, Experiment, Individual, Run, Samples
-from ..models.results import FLOATS
 from .run_cache import RunCache
 
 CACHE_BYTES = 400_000_000  # ten times the grasping paper's samples, and some to spare
@@ -23,7 +19,7 @@ READ = (
 )
 NO_SAMPLES = History()
 
-_histories: RunCache[History] = RunCache(CACHE_BYTES, lambda history: history.values.nbytes + 500)
+_histories: RunCache[History] = RunCache(CACHE_BYTES, lambda history: history.values.nbytes + 2_000)
 
 
 def results_of(experiment: Experiment, runs: QuerySet[Run] | None = None) -> Results:
@@ -69,13 +65,7 @@ def run_result(run: Run, history: History) -> RunResult:
 def _read_histories(experiment: Experiment, ids: set[int]) -> dict[int, History]:
     samples = Samples.objects.filter(run__experiment=experiment)
     chosen = samples.filter(run__in=ids) if len(ids) <= BATCH else samples
-    rows = chosen.values_list("run_id", Cast("columns", TextField()), "values")
-    columns = cache(lambda text: tuple(orjson.loads(text)))  # nearly all runs have the same
-    return {
-        run: History(columns(text), np.frombuffer(values, FLOATS).reshape(-1, len(columns(text))))
-        for run, text, values in rows
-        if run in ids
-    }
+    return {run: history for run, history in chosen.histories().items() if run in ids}
 
 
 def _champions(condition: Condition) -> dict[int, records.Individual]:

@@ -11,6 +11,7 @@ from experiments_app.exchange.archive import archive_of, import_archive
 from experiments_app.execution.launch import grow, launch, take_back
 from experiments_app.findings import maps
 from experiments_app.lab.files.export.write import table_csv
+from experiments_app.models import Samples
 from experiments_app.reading.maps import run_map
 from tests.support.definitions import walkers
 from tests.support.people import unpacked
@@ -49,7 +50,7 @@ def test_a_run_s_map_can_be_seen_at_any_generation_and_matches_its_samples(signe
     run = experiment.runs.get()
     grid = experiment.study.map_grid(run.condition.settings)
     maps_so_far = [run_map(grid, run, generation) for generation in range(3)]
-    coverage = run.samples.history["map_coverage"].tolist()
+    coverage = Samples.history_of(run.pk)["map_coverage"].tolist()
     assert [len(each["cells"]) / grid.size for each in maps_so_far] == coverage
     assert coverage[0] < coverage[-1] and places(run_map(grid, run)) == places(maps_so_far[-1])
 
