@@ -2,14 +2,17 @@
 
 import sqlite3
 from contextlib import closing
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
 from django.db.utils import ConnectionHandler
 
+from evosite import children
 from evosite.sqlite.base import LOG_BYTES
 
 ROW_BYTES = LOG_BYTES // 8
+NORMAL, FULL = 1, 2  # of `PRAGMA synchronous`
 
 
 @pytest.fixture
@@ -21,9 +24,8 @@ def file(tmp_path):
 def cursor(file, settings, django_db_blocker):
     if "sqlite" not in settings.DATABASES["default"]["ENGINE"]:
         pytest.skip("the site is on PostgreSQL")
-    connection = ConnectionHandler({"default": settings.DATABASES["default"] | {"NAME": file}})[
-        "default"
-    ]
+    database = deepcopy(settings.DATABASES["default"]) | {"NAME": file}
+    connection = ConnectionHandler({"default": database})["default"]
     with django_db_blocker.unblock(), closing(connection), connection.cursor() as cursor:
         cursor.execute("CREATE TABLE rows (data)")
         yield cursor
@@ -64,3 +66,13 @@ def test_the_log_stays_short_and_no_write_can_begin_during_a_checkpoint(cursor, 
         assert Path(f"{file}-wal").stat().st_size < LOG_BYTES + 2 * ROW_BYTES
     assert refusals == ["database is locked"] * 3
     assert cursor.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_only_a_workers_commits_do_not_wait_for_the_disk(cursor, monkeypatch):
+    assert cursor.execute("PRAGMA synchronous").fetchone() == (FULL,)
+    monkeypatch.setattr(children, "connection", cursor.db)
+    children._spare_the_disk()
+    with closing(cursor.db.copy()) as workers, workers.cursor() as own:
+        assert own.execute("PRAGMA synchronous").fetchone() == (NORMAL,)
+        # In any other mode, a power cut could then corrupt the file.
+        assert own.execute("PRAGMA journal_mode").fetchone() == ("wal",)
