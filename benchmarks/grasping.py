@@ -32,7 +32,7 @@ def row(condition: ConditionResult) -> list[str]:
     return [
         condition.name,
         f"{overall:,.0f} ({min(rates):,.0f} to {max(rates):,.0f})",
-        *(interval([float(run.history[key][-1]) for run in runs]) for key in SCORES),
+        *(interval([run.history.last[key] for run in runs]) for key in SCORES),
     ]
 
 

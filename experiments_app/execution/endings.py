@@ -41,7 +41,7 @@ def move_on(run: Run) -> None:
         }
         ending.save()
     # A longer run would not have taken this sample.
-    if not on_grid(int(history["generation"][-1])):
+    if not on_grid(int(history.last["generation"])):
         Samples.holding(run.pk, History(history.columns, history.values[:-1])).save()
 
 

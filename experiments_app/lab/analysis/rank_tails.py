@@ -11,6 +11,7 @@ from math import ceil, exp, expm1, lgamma, log, log1p, pi, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.fft import rfft
 
 from ..compiled import kernel
 from .runs import Floats, Whole
@@ -41,7 +42,9 @@ def upper_tail(ranks: Whole, drawn: int, least: int) -> float:
     spread = sqrt(variances @ (scores - variances @ scores / variance) ** 2)
     sizes = ceil(SPREADS * sqrt(variance)) + 6
     sums = 2 ** ceil(np.log2(2 * (SPREADS * spread + min(3 * scores[-1], 20 / slope))))
-    spectrum = np.fft.rfft(np.bincount(scores % sums, variances, sums)).conj()
+    by_score = np.zeros(sums, np.float32)  # enough for a bound, and twice as quick
+    np.add.at(by_score, -scores % sums, variances)
+    spectrum = rfft(by_score, overwrite_x=True)
     chance = _fourier_sum(scores, ties, chances, spectrum, sizes, drawn, least, slope)
 
     log_ways = log(chance) + ties @ log_totals - offset * drawn - slope * least
@@ -88,7 +91,7 @@ def _fourier_sum(
     scores: Whole,
     ties: Whole,
     chances: Floats,
-    spectrum: NDArray[np.complex128],
+    spectrum: NDArray[np.complex64],
     sizes: int,
     drawn: int,
     least: int,

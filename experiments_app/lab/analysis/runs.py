@@ -1,7 +1,8 @@
 """Which runs count, and their numbers. The run is the unit of every statistic."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,29 +28,28 @@ def find_metric(results: Results, metric: Metric | str) -> Metric:
 
 
 def finished(runs: Iterable[RunResult]) -> list[RunResult]:
-    return [run for run in runs if run.status == Status.FINISHED and len(run.history)]
+    return [run for run in runs if run.status == Status.FINISHED and run.history.last]
 
 
 def final_values(runs: Iterable[RunResult], key: str) -> tuple[list[RunResult], Floats]:
     """The finished runs that end with a value of the metric, and those values."""
     done = finished(runs)
-    values = np.array([run.history[key][-1] for run in done])
+    values = np.array([run.history.last.get(key, np.nan) for run in done])
     defined = np.isfinite(values)
-    return [run for run, kept in zip(done, defined, strict=True) if kept], values[defined]
+    return list(compress(done, defined.tolist())), values[defined]
 
 
 def aligned(runs: Sequence[RunResult], column: str, generations: Floats) -> Floats:
     """A row per run and a column per generation; NaN where a run has no such sample."""
     table = np.full((len(runs), len(generations)), np.nan)
-    wanted = generations.tobytes()
+    sampled = None
     for row, run in zip(table, runs, strict=True):
         own = run.history["generation"]
-        if own.tobytes() == wanted:  # as most are, and far quicker
-            row[:] = run.history[column]
-            continue
-        places = own.searchsorted(generations)
-        found = own.take(places, mode="clip") == generations
-        row[found] = run.history[column][places[found]]
+        if own.tobytes() != sampled:  # most runs were sampled like the one before
+            sampled, places = own.tobytes(), own.searchsorted(generations)
+            found = own.take(places, mode="clip") == generations
+            places = places[found]
+        row[found] = run.history[column][places]
     return table
 
 
@@ -58,8 +58,10 @@ def shared_generations(runs: Sequence[RunResult]) -> Floats:
     return min((run.history for run in runs), key=len)["generation"]
 
 
-def left_out(runs: Iterable[RunResult], used: Iterable[RunResult] = ()) -> str:
+def left_out(runs: Collection[RunResult], used: Collection[RunResult] = ()) -> str:
     """Count in words the runs that were not used, as in "2 unfinished, 1 failed"."""
+    if len(used) == len(runs):
+        return ""
     counts = Counter(run.status for run in runs)
     counts.subtract(run.status for run in used)
     reasons = {

@@ -230,7 +230,7 @@ def _compared(stated: Finding, check: Higher | Alike, test: Comparison, match: M
 def _sooner(stated: Finding, check: Sooner, match: Match, other: Match) -> Finding:
     chaser, leader = match.group(check.metric), other.group(check.metric)
     key, level = match.key(check.metric), leader.median.value
-    end = Moment.of(leader.runs, leader.runs[0].history["generation"][-1])
+    end = Moment.of(leader.runs, leader.runs[0].history.last["generation"])
     finding = replace(stated, ours=f"{overtaking(chaser, key, level) or 'never'} vs {end}")
     late, early = (replace(g, values=arrivals(g.runs, key, level)) for g in (leader, chaser))
     (test,) = compare([(late, early)])
@@ -268,7 +268,7 @@ def _every(stated: Finding, check: Every, match: Match) -> Finding:
 def _trend(stated: Finding, check: Grows | Slows, match: Match) -> Finding:
     runs = match.group(check.metric).runs
     middle = [check.generation] if isinstance(check, Slows) else []
-    marks = np.array([0, *middle, runs[0].history["generation"][-1]])
+    marks = np.array([0, *middle, runs[0].history.last["generation"]])
     table = aligned(runs, match.key(check.metric), marks)
     table = table[np.isfinite(table).all(axis=1)]
     if not len(table) or (np.diff(marks) <= 0).any():

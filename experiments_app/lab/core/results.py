@@ -48,6 +48,12 @@ class History:
             return np.full(len(self), np.nan)
         return self.values[:, self.columns.index(column)]
 
+    @cached_property
+    def last(self) -> Mapping[str, float]:
+        """The last sample by column, if there is one."""
+        rows = self.values[-1:].tolist()
+        return dict(zip(self.columns, rows[0], strict=True)) if rows else {}
+
     def extended(self, samples: Sequence[Sample]) -> Self:
         if not samples:
             return self
@@ -88,8 +94,8 @@ class RunResult:
     @property
     def champion(self) -> int | None:
         """Its number, as of the last sample."""
-        last = self.history["champion"][-1:]
-        return int(last[0]) if np.isfinite(last).any() else None
+        number = self.history.last.get("champion", np.nan)
+        return int(number) if np.isfinite(number) else None
 
 
 @dataclass(frozen=True)

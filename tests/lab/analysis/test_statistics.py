@@ -8,9 +8,10 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from experiments_app.lab.analysis import statistics
+from experiments_app.lab.analysis.runs import aligned
 from experiments_app.lab.analysis.statistics import Group, groups, holm, pairwise
 from experiments_app.lab.core.errors import InputError
-from experiments_app.lab.core.results import Status
+from experiments_app.lab.core.results import History, RunResult, Status
 from tests.lab.analysis.made_up import ending, many, results, run
 
 quick = settings(max_examples=40, deadline=None, derandomize=True)
@@ -168,3 +169,17 @@ def test_results_and_their_tests_print_in_a_line():
     for each in (found, condition, condition.runs[0], condition.runs[0].history, test.first, test):
         assert len(repr(each)) < 120
     assert "Holm p" in repr(test)
+
+
+@quick
+@given(st.lists(st.sampled_from([(0, 1, 2), (0, 2, 4), (0, 1), (3,)]), min_size=1, max_size=6))
+def test_runs_are_aligned_by_generation_however_each_was_sampled(samplings):
+    wanted, runs = [0, 2, 3], []
+    for place, sampled in enumerate(samplings):
+        rows = np.array([(each, 10 * place + each) for each in sampled], float)
+        runs.append(RunResult(place + 1, 1, Status.FINISHED, History(("generation", "x"), rows)))
+    expected = [
+        [10 * place + each if each in sampled else np.nan for each in wanted]
+        for place, sampled in enumerate(samplings)
+    ]
+    np.testing.assert_array_equal(aligned(runs, "x", np.array(wanted, float)), expected)

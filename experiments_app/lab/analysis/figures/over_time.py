@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import isfinite
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...core.errors import InputError
 from ...core.records import Json, Metric
-from ...core.results import RunResult, Status
+from ...core.results import History, RunResult, Status
 from ...core.words import counted, plural
 from ...files.sources import Source, as_results
 from ..runs import (
@@ -101,7 +102,7 @@ class _Split:
 
     @classmethod
     def of(cls, series: Series, single_runs: bool) -> "_Split":
-        valued = [run for run in series.runs if np.isfinite(run.history[series.key]).any()]
+        valued = [run for run in series.runs if _has_a_value(run.history, series.key)]
         if len(series.runs) == 1:
             return cls(series, valued, [], [])
         done = finished(valued)
@@ -127,6 +128,10 @@ class _Split:
         return f"{style.wrapped(self.series.name, 40, 1)} ({runs})"
 
 
+def _has_a_value(history: History, key: str) -> bool:
+    return isfinite(history.last.get(key, np.nan)) or bool(np.isfinite(history[key]).any())
+
+
 def draw_curves(
     series: Sequence[Series],
     metric: Metric,
@@ -142,7 +147,7 @@ def draw_curves(
         message = "No run has a value of this metric." if sampled else "No results yet."
         return style.empty(x_title, y_title, message)
 
-    reached = max(run.history["generation"][-1] for s in splits for run in s.curve + s.partial)
+    reached = max(run.history.last["generation"] for s in splits for run in s.curve + s.partial)
     pen = _Pen(metric, view, logarithmic and reached >= LOGARITHMIC_FROM)
     per_curve = min(ALL_CURVES_POINTS // len(splits), CURVE_POINTS)
     per_kind = max(MOST_SINGLES // sum(bool(s.singles) + bool(s.partial) or 1 for s in splits), 1)

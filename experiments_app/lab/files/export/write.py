@@ -29,8 +29,7 @@ def runs_csv(results: Results) -> Iterator[str]:
     settings = _setting_columns(results)
 
     def row(place: int, name: str, run: RunResult) -> list[Any]:
-        ended = run.status == Status.FINISHED and len(run.history)
-        last = dict(zip(run.history.columns, run.history.values[-1], strict=True)) if ended else {}
+        last = run.history.last if run.status == Status.FINISHED else {}
         return [
             *(name, run.replicate, run.seed, run.status),
             *(run.generations, run.trials, run.simulations, round(run.cpu_seconds, 3)),
