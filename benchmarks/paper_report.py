@@ -2,12 +2,12 @@
 
     uv run python -m benchmarks.paper_report [--tables DIR] [--pictures DIR]
 
-It redraws the figures of docs/results.md and prints its tables. It also walks every final robot
-again, to score it by its centre of mass, which takes about ten CPU-seconds a run.
+It redraws the figures of docs/results.md and prints its tables. Where a run lacks
+`centre-of-mass.csv`, its final robots walk again to make it, which takes about ten CPU-seconds.
 """
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,9 +25,10 @@ from experiments_app.lab.library.experiment import ExperimentResults
 from experiments_app.lab.library.robot import EvolvedRobot
 from experiments_app.lab.locomotion.paper import BOTH, GENERATIONS, SIZE, SPEED
 
-from .paper_runs import PAPER, POPULATION, TABLES
+from .paper_runs import PAPER, POPULATION, TABLES, folder_of
 
 PICTURES = TABLES.parents[1] / "pictures"
+WALKED_AGAIN = "centre-of-mass.csv"
 FIGURES = {
     "walkers-speed.svg": Panel("curves", SPEED, BOTH, overtaking=True),
     "walkers-size.svg": Panel("curves", SIZE, BOTH),
@@ -80,32 +81,38 @@ def print_claims(results: ExperimentResults) -> None:
             )
 
 
-def mean_speed(robots: Iterable[EvolvedRobot], before_learning: bool = False) -> float:
-    """By the centre of mass. As in a run's samples, a robot without a speed does not count."""
-    speeds = (
-        robot.simulate(
-            tracked_point="centre-of-mass", before_learning=before_learning and bool(robot.learned)
-        ).metrics["speed"]
-        for robot in robots
-    )
-    return float(np.mean([speed for speed in speeds if speed is not None]))
+def walk_again(robot: EvolvedRobot) -> dict[str, float | None]:
+    """Its speeds by the centre of mass."""
+
+    def speed(before_learning: bool) -> float | None:
+        walk = robot.simulate(tracked_point="centre-of-mass", before_learning=before_learning)
+        return walk.metrics["speed"]
+
+    after = speed(before_learning=False)
+    before = speed(before_learning=True) if robot.learned else after
+    return {"number": robot.number, "speed": after, "speed_before": before}
 
 
-def print_centre_of_mass(results: ExperimentResults) -> None:
+def print_centre_of_mass(results: ExperimentResults, tables: Path) -> None:
     """Each final population's mean speed, as it was scored and by the centre of mass."""
 
-    def rescored(
-        group: lab.statistics.Group, before_learning: bool = False
-    ) -> lab.statistics.Group:
-        populations = (results.robots(group.name, run.replicate) for run in group.runs)
-        speeds = [mean_speed(robots, before_learning) for robots in populations]
-        return replace(group, values=np.array(speeds))
+    def population(condition: str, replicate: int) -> pd.DataFrame:
+        path = folder_of(tables, condition, replicate) / WALKED_AGAIN
+        if not path.exists():
+            walks = pd.DataFrame(map(walk_again, results.robots(condition, replicate)))
+            path.write_text(walks.to_csv(index=False, float_format="%.4f"), encoding="utf-8")
+        return pd.read_csv(path)
+
+    def rescored(group: lab.statistics.Group, column: str = "speed") -> lab.statistics.Group:
+        # As in a run's samples, a robot without a speed does not count.
+        means = [population(group.name, run.replicate)[column].mean() for run in group.runs]
+        return replace(group, values=np.array(means))
 
     evolved, learned = lab.statistics.groups(results, SPEED)
     _, born = lab.statistics.groups(results, "speed_before_mean")
     ways = {
         "Core": (evolved, learned, born),
-        "Centre of mass": (rescored(evolved), rescored(learned), rescored(born, True)),
+        "Centre of mass": (rescored(evolved), rescored(learned), rescored(born, "speed_before")),
     }
     print()
     print_row("Point", "Evolution", "Learning", "Its lead", "Before learning", "Learning delta")
@@ -119,6 +126,8 @@ def print_centre_of_mass(results: ExperimentResults) -> None:
             lead,
             *map(spread, (before.values, delta)),
         )
+    by_core, by_centre = (after.values - before.values for _, after, before in ways.values())
+    print("Share of each run's learning delta that survives:", spread(by_centre / by_core))
 
 
 def main() -> None:
@@ -132,7 +141,7 @@ def main() -> None:
         lab.figures.save(figure, options.pictures / name, columns=2)
     print_courses(results)
     print_claims(results)
-    print_centre_of_mass(results)
+    print_centre_of_mass(results, options.tables)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,11 @@ POPULATION = "population.csv.gz"  # the robots that were alive at the end
 PAPER = Definition.from_preset("walkers-paper")
 
 
+def folder_of(tables: Path, condition: str, replicate: int) -> Path:
+    arm = "evolution" if condition == PAPER.conditions[0].name else "learning"
+    return tables / f"{arm}-{replicate:02}"
+
+
 def timed(job: Job) -> tuple[Json, float]:
     started = time.process_time()
     return runner.finish(PAPER.study, job, 60), time.process_time() - started
@@ -91,9 +96,8 @@ def main() -> None:
     options = parser.parse_args()
     with ProcessPoolExecutor(options.workers) as workers:
         for position, condition in enumerate(PAPER.conditions):
-            arm = "learning" if position else "evolution"
             for replicate in range(1, condition.replicates + 1):
-                folder = options.out / f"{arm}-{replicate:02}"
+                folder = folder_of(options.out, condition.name, replicate)
                 if (
                     options.condition in (None, condition.name)
                     and not (folder / "runs.csv").exists()
