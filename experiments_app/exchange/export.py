@@ -1,6 +1,7 @@
 """An experiment as tidy files, written piece by piece so that memory stays flat."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields
 
 from django.db.models import F
 from django.utils.encoding import force_bytes
@@ -104,9 +105,13 @@ def _individuals_csv(experiment: Experiment, runs: list[Run]) -> Iterator[str]:
 
 
 def _individuals(runs: list[Run]) -> Iterator[tuple[str, int, records.Individual, int | None]]:
+    # Plain rows, since model instances would take longer to make than the table.
+    rows = Individual.objects.values_list("died", *(f.name for f in fields(records.Individual)))
     for run in runs:
-        after = -1
-        while page := list(run.individuals.filter(number__gt=after)[:PAGE]):
-            for robot in page:
-                yield run.condition.name, run.replicate, robot.record, robot.died
-            after = page[-1].number
+        unread = of_run = rows.filter(run=run.pk)
+        while True:
+            page = [(records.Individual(*values), died) for died, *values in unread[:PAGE]]
+            yield from ((run.condition.name, run.replicate, *each) for each in page)
+            if len(page) < PAGE:
+                break
+            unread = of_run.filter(number__gt=page[-1][0].number)

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
+from experiments_app.exchange import export
 from experiments_app.execution import control
 from experiments_app.execution.command_line import close, launch_or_continue
 from experiments_app.execution.launch import grow, launch
 from experiments_app.execution.worker import Worker
 from experiments_app.lab import runner
 from experiments_app.lab.core.errors import InputError
+from experiments_app.lab.files.export.write import table_csv
 from experiments_app.models import Experiment, Individual, Job, WorkerStatus
 from experiments_app.reading.for_analysis import results_of
 from experiments_app.reading.status import status_json
@@ -32,6 +34,15 @@ def statuses(experiment):
 def notices(experiment, runs=None):
     status = status_json(experiment, runs or experiment.runs.all(), blind=False)
     return " ".join(text for _, text in status["notices"])
+
+
+def test_an_export_has_each_robot_once_wherever_its_pages_end(monkeypatch):
+    definition = walkers(replicates=2, trial_seconds=1)  # 14 robots a run
+    experiment = finished(definition)
+    expected = "".join(table_csv(runner.run(definition), "individuals.csv"))
+    for size in (1, 5, 7, 14, 15):
+        monkeypatch.setattr(export, "PAGE", size)
+        assert tables(experiment)["individuals.csv"] == expected
 
 
 @pytest.mark.parametrize("definition", [walkers(replicates=2), founded_grippers(replicates=2)])

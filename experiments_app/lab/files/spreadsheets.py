@@ -6,6 +6,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,15 +37,10 @@ def _cell(value: Any) -> Any:
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     """Whole numbers have no ".0", undefined ones are empty, and text is safe in a spreadsheet."""
-    text = io.StringIO()
+    lines: list[str] = []
     # Only the default line end makes the writer quote both kinds of line break in a cell.
-    writer = csv.writer(text)
-    for row in rows:
-        writer.writerow(map(_cell, row))
-        text.seek(text.tell() - len("\r\n"))
-        text.write("\n")
-        text.truncate()
-    return text.getvalue()
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(map(_cell, row) for row in rows)
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
 def for_excel(text: str) -> str:
